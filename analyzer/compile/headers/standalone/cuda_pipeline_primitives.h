@@ -1,0 +1,4 @@
+// Gives the asynchronous copy primitives under their other header name.
+#pragma once
+
+#include "cuda_pipeline.h"
