@@ -1,4 +1,4 @@
-// Defines the cooperative groups of a grid, a block, and part or all of a warp.
+// Defines the cooperative groups of a grid, a cluster, a block, and part or all of a warp.
 #pragma once
 
 namespace cooperative_groups {
@@ -93,6 +93,37 @@ public:
   static SMEMLINT_DEVICE dim3 dim_blocks() { return gridDim; }
   static SMEMLINT_DEVICE dim3 group_dim() { return gridDim; }
 };
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+class cluster_group {
+public:
+  struct arrival_token {};
+
+  static SMEMLINT_DEVICE arrival_token barrier_arrive() {
+    __cluster_barrier_arrive();
+    return {};
+  }
+  static SMEMLINT_DEVICE void barrier_wait(arrival_token = {}) { __cluster_barrier_wait(); }
+  static SMEMLINT_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+  static SMEMLINT_DEVICE unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static SMEMLINT_DEVICE unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static SMEMLINT_DEVICE unsigned thread_rank() {
+    return block_rank() * details::block_size() + details::rank_in_block();
+  }
+  static SMEMLINT_DEVICE unsigned num_threads() { return num_blocks() * details::block_size(); }
+  static SMEMLINT_DEVICE unsigned size() { return num_threads(); }
+  static SMEMLINT_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static SMEMLINT_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+  static SMEMLINT_DEVICE unsigned query_shared_rank(const void* address) {
+    return __cluster_query_shared_rank(address);
+  }
+  template <class Element> static SMEMLINT_DEVICE Element* map_shared_rank(Element* address, int rank) {
+    return static_cast<Element*>(__cluster_map_shared_rank(address, rank));
+  }
+};
+
+SMEMLINT_DEVICE cluster_group this_cluster() { return {}; }
+#endif
 
 class coalesced_group : public thread_group {
 public:
