@@ -1,0 +1,167 @@
+#include "analyzer/compile/flags.h"
+
+#include "analyzer/compile/toolkit.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::StringRef;
+
+enum class Meaning : uint8_t { List, Standard, Architecture, HostFlags, Macro, Ignored };
+
+struct Flag {
+  StringRef name;
+  Meaning meaning;
+  StringRef clang;
+};
+
+// Only these flags reach Clang. The rest do not change what the source means, and some would write files.
+const Flag Flags[] = {
+    {"-isystem", Meaning::List, "-isystem"},
+    {"--system-include", Meaning::List, "-isystem"},
+    {"-iquote", Meaning::List, "-iquote"},
+    {"-include", Meaning::List, "-include"},
+    {"--pre-include", Meaning::List, "-include"},
+    {"--include-path", Meaning::List, "-I"},
+    {"--define-macro", Meaning::List, "-D"},
+    {"--undefine-macro", Meaning::List, "-U"},
+    {"-I", Meaning::List, "-I"},
+    {"-D", Meaning::List, "-D"},
+    {"-U", Meaning::List, "-U"},
+    {"-std", Meaning::Standard, ""},
+    {"--std", Meaning::Standard, ""},
+    {"-arch", Meaning::Architecture, ""},
+    {"--gpu-architecture", Meaning::Architecture, ""},
+    {"-gencode", Meaning::Architecture, ""},
+    {"--generate-code", Meaning::Architecture, ""},
+    {"--cuda-gpu-arch", Meaning::Architecture, ""},
+    {"--offload-arch", Meaning::Architecture, ""},
+    {"-Xcompiler", Meaning::HostFlags, ""},
+    {"--compiler-options", Meaning::HostFlags, ""},
+    {"-Xptxas", Meaning::Ignored, ""},
+    {"-Xlinker", Meaning::Ignored, ""},
+    {"-Xclang", Meaning::Ignored, ""},
+    {"--expt-relaxed-constexpr", Meaning::Macro, "-D__CUDACC_RELAXED_CONSTEXPR__"},
+    {"--extended-lambda", Meaning::Macro, "-D__CUDACC_EXTENDED_LAMBDA__"},
+    {"--expt-extended-lambda", Meaning::Macro, "-D__CUDACC_EXTENDED_LAMBDA__"},
+    {"-rdc=true", Meaning::Macro, "-D__CUDACC_RDC__"},
+    {"-G", Meaning::Macro, "-D__CUDACC_DEBUG__"},
+};
+
+struct Translation {
+  std::vector<std::string> arguments;
+  std::string standard = "c++17";
+  unsigned newest = 0;
+  std::string architecture = "sm_80";
+};
+
+/// Splits at the commas that stand outside brackets and quotes, so that `-DF(a,b)=a` stays whole.
+std::vector<std::string> splitList(StringRef text) {
+  std::vector<std::string> items(1);
+  int depth = 0;
+  bool quoted = false;
+  for (const char c : text) {
+    quoted ^= c == '"';
+    depth += static_cast<int>(StringRef("(<{").contains(c)) - static_cast<int>(StringRef(")>}").contains(c));
+    if (c == ',' && depth <= 0 && !quoted)
+      items.emplace_back();
+    else
+      items.back() += c;
+  }
+  return items;
+}
+
+void noteArchitectures(StringRef text, Translation& into) {
+  while (text.contains('_')) {
+    text = text.split('_').second;
+    unsigned number = 0;
+    if (text.consumeInteger(10, number) || number < into.newest) continue;
+    const bool specific = text.starts_with("a");
+    if (number > into.newest || specific) into.architecture = fmt::format("sm_{}{}", number, specific ? "a" : "");
+    into.newest = number;
+  }
+}
+
+bool matches(const Flag& flag, StringRef argument) {
+  if (!argument.consume_front(flag.name)) return false;
+  if (argument.empty()) return true;
+  const bool joins = flag.meaning == Meaning::List && !flag.name.starts_with("--");
+  return flag.meaning != Meaning::Macro && (joins || argument.starts_with("="));
+}
+
+llvm::Error translate(const std::vector<std::string>& arguments, Translation& into) {
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    const auto* flag = llvm::find_if(Flags, [&](const Flag& known) { return matches(known, arguments[at]); });
+    if (flag == std::end(Flags)) continue;
+    StringRef value = StringRef(arguments[at]).drop_front(flag->name.size());
+    if (!value.consume_front("=") && value.empty() && flag->meaning != Meaning::Macro) {
+      if (++at == arguments.size()) return llvm::createStringError("the flag '" + flag->name + "' needs a value");
+      value = arguments[at];
+    }
+    switch (flag->meaning) {
+    case Meaning::List:
+      for (const auto& item : splitList(value)) into.arguments.insert(into.arguments.end(), {flag->clang.str(), item});
+      break;
+    case Meaning::Standard: into.standard = value; break;
+    case Meaning::Architecture: noteArchitectures(value, into); break;
+    case Meaning::HostFlags:
+      if (auto error = translate(splitList(value), into)) return error;
+      break;
+    case Meaning::Macro: into.arguments.push_back(flag->clang.str()); break;
+    case Meaning::Ignored: break;
+    }
+  }
+  return llvm::Error::success();
+}
+
+std::vector<std::string> headerArguments(const std::optional<Toolkit>& toolkit) {
+  std::vector<std::string> arguments;
+  if (toolkit) {
+    arguments = {"--cuda-path=" + toolkit->root, "-isystem", toolkit->root + "/include/cccl"};
+  } else {
+    arguments = {"-nocudainc", "-isystem", SMEMLINT_HEADERS "/standalone", "-include", "smemlint_runtime.h"};
+  }
+  // Libraries choose their code paths by nvcc's version, and compile the newer primitives out without it.
+  const Toolkit version = toolkit.value_or(Toolkit{.major = 13});
+  arguments.insert(arguments.end(), {fmt::format("-D__CUDACC_VER_MAJOR__={}", version.major),
+                                     fmt::format("-D__CUDACC_VER_MINOR__={}", version.minor),
+                                     "-D__CUDACC_VER_BUILD__=0", "-D_CG_CLUSTER_INTRINSICS_AVAILABLE", "-isystem",
+                                     SMEMLINT_HEADERS "/compat", "-include", "smemlint_compat.h"});
+  return arguments;
+}
+
+} // namespace
+
+llvm::Expected<CompileCommand> compileCommand(const Settings& settings) {
+  Translation user;
+  if (auto error = translate(settings.compilerFlags, user)) return error;
+  auto toolkit = findToolkit(settings.toolkit);
+  if (!toolkit) return toolkit.takeError();
+
+  CompileCommand command{.architecture = settings.architecture.value_or(user.architecture)};
+  if (const auto& found = *toolkit) command.toolkit = found->root;
+  // -nocudalib drops the SDK version, without which `<<<>>>` looks for a function that CUDA no longer has.
+  command.arguments = {"-x",
+                       "cuda",
+                       "--cuda-device-only",
+                       "--cuda-gpu-arch=" + command.architecture,
+                       "-std=" + user.standard,
+                       "-resource-dir=" SMEMLINT_CLANG_RESOURCES,
+                       "-nocudalib",
+                       "-Xclang",
+                       "-target-sdk-version=12.9",
+                       "--cuda-feature=+ptx88",
+                       "-w",
+                       "-Wno-c++11-narrowing",
+                       "-Wno-register",
+                       "-ferror-limit=0"};
+  llvm::append_range(command.arguments, headerArguments(*toolkit));
+  llvm::append_range(command.arguments, user.arguments);
+  return command;
+}
+
+} // namespace smemlint

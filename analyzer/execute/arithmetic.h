@@ -1,0 +1,20 @@
+// Computes the ops that are functions of their operands alone.
+#pragma once
+
+#include "analyzer/execute/registers.h"
+#include "analyzer/execute/run.h"
+
+namespace smemlint {
+
+/// For the opcodes up to `Opaque`.
+void compute(const Op& op, Registers& registers, LaneMask lanes);
+
+/// What an atomic leaves in memory.
+uint64_t combine(Combine how, unsigned bits, uint64_t old, uint64_t value, uint64_t expected);
+
+/// The contents of unknown memory. The same key always gives the same value.
+uint64_t sampleOf(DataSample kind, uint64_t key, const Part& part);
+
+uint64_t mix(uint64_t left, uint64_t right);
+
+} // namespace smemlint

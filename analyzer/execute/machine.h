@@ -1,0 +1,265 @@
+// The state of one run. Its work is spread over the files that the comments below name.
+#pragma once
+
+#include "analyzer/execute/run.h"
+#include "analyzer/execute/shadow.h"
+#include "analyzer/execute/storage.h"
+
+#include <deque>
+#include <span>
+
+namespace smemlint {
+
+/// Lanes of one warp that are at the same instruction.
+struct Strand {
+  enum class State : uint8_t { Ready, Polling, AtBarrier, AtWarpBarrier, AtClusterBarrier, AtCollective, Done };
+
+  /// The lanes are under a branch on unknowns until they reach `join`.
+  struct Guard {
+    uint32_t join;
+    Unknowns unknowns;
+  };
+
+  uint32_t pc = 0;
+  LaneMask lanes = 0;
+  State state = State::Ready;
+  Unknowns control = 0; ///< The union of the guards.
+  Rounds rounds{};
+  std::vector<Guard> guards;
+  uint32_t awaited = 0; ///< The barrier's id, or the lanes that a warp barrier needs.
+  const Edge* pollEdge = nullptr;
+  uint64_t changesSeen = 0;
+  unsigned idleRounds = 0;
+  bool stopsWaiting = false; ///< It goes through the next collective with whichever lanes are there.
+};
+
+/// Asynchronous operations of one kind that a warp has issued and not yet waited for.
+struct AsyncQueue {
+  struct Entry {
+    Ticket ticket;
+    LaneMask pending;
+    LaneMask unsignalled; ///< Not yet tied to an mbarrier.
+    PerLane<uint32_t> group;
+  };
+
+  std::deque<Entry> entries;
+  PerLane<uint32_t> commits{};
+};
+
+struct Warp {
+  uint32_t id = 0;
+  uint32_t rank = 0;        ///< Of its block in the cluster.
+  uint32_t firstThread = 0; ///< In its block.
+  LaneMask present = 0;
+  LaneMask live = 0;
+  Registers registers;
+  Storage local;
+  std::vector<Strand> strands;
+  std::array<AsyncQueue, 3> queues;
+  uint32_t products = 0; ///< The wgmma operands that it has issued.
+  PerLane<LaneMask> barrierMasks{};
+  PerLane<uint32_t> clusterPhase{};
+  PerLane<uint32_t> lastTested{}; ///< The position of the mbarrier.
+  std::optional<Step> exit;
+
+  // When each lane last did these; they tell a message which primitive is missing.
+  PerLane<Time> signalled{};
+  PerLane<Time> polled{};
+  PerLane<Time> arrived{};
+  Time lastUnmodelled = 0;
+};
+
+struct BlockBarrier {
+  std::vector<LaneMask> partial; ///< For each warp, the lanes that are there while others are still to come.
+  uint32_t arrivedWarps = 0;
+  uint32_t expectedThreads = 0; ///< 0 for all that have not exited.
+  uint32_t threads = 0;
+  uint32_t votes = 0;
+  Unknowns voteUnknowns = 0;
+  Unknowns control = 0;
+  Gathering gathering;
+  std::optional<Step> first;
+  bool sameSite = false;
+};
+
+struct Mbarrier {
+  int64_t expected = 0;
+  int64_t pending = 0;
+  int64_t bytes = 0;
+  uint64_t bytesExpected = 0; ///< In this phase.
+  uint32_t phase = 0;
+  uint32_t agent = 0;
+  std::vector<uint32_t> tensorSites; ///< Copies of this phase whose size is not certain.
+  Gathering gathering;
+  SharedClock completed;
+};
+
+struct Warpgroup {
+  uint32_t agent = 0;
+  uint32_t products = 0; ///< The wgmma operands that have been read.
+  uint32_t finished = 0; ///< The groups that some warp has waited for.
+};
+
+struct Block {
+  std::map<uint32_t, BlockBarrier> barriers;
+  bool exited = false;
+  std::map<uint32_t, std::pair<Record, Element>> visitors; ///< The last access by each thread of another block.
+};
+
+/// Where the lanes of an access land in shared memory.
+struct Target {
+  LaneMask shared = 0; ///< The lanes that point into shared memory,
+  LaneMask valid = 0;  ///< and those of them that stay inside their array.
+  PerLane<uint32_t> position;
+  PerLane<uint8_t> array;
+};
+
+/// What a flag in shared memory hands to a thread that reads it.
+struct Handoff {
+  uint32_t rank = 0;
+  SharedClock withinBlock;
+  SharedClock beyondBlock;
+};
+
+class Machine {
+public:
+  Machine(const Program& program, const std::vector<SharedArray>& arrays, const Scenario& scenario, Purpose purpose);
+  RunResult run();
+
+private:
+  /// One strand at one op.
+  struct At {
+    Warp& warp;
+    Strand& strand;
+    const Op& op;
+
+    Threads threads() const { return {warp.id, strand.lanes}; }
+    uint64_t operand(unsigned index, unsigned lane) const { return warp.registers.at(op.in[index], lane); }
+    uint64_t firstOperand(unsigned index) const { return operand(index, firstLane(strand.lanes)); }
+    Unknowns unknowns() const;
+  };
+
+  // scheduler.cpp
+  bool runWarp(Warp& warp);
+  void runStrand(Warp& warp, Strand& strand, uint32_t limit);
+  void execute(const At& at);
+  void branch(const At& at);
+  void follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns condition);
+  void retire(const At& at);
+  bool wakePollers();
+  bool resolveStall();
+
+  // values.cpp
+  void evaluate(const At& at);
+  void readSpecial(const At& at);
+  uint64_t specialOf(const Warp& warp, Special special) const;
+  void exchange(const At& at);
+  bool waitsForLanes(const At& at);
+  void assume(const At& at);
+  void spreadTaint(const At& at);
+  Unknowns decideWith(const At& at, unsigned operand);
+
+  // memory.cpp
+  Target resolve(const At& at, const PerLane<uint64_t>& pointers, const Access& access);
+  uint32_t arrayAt(uint32_t shared) const;
+  uint64_t sizeOf(uint32_t array) const;
+  Touch touchOf(const At& at, const Target& target, unsigned bytes, Unknowns address);
+  void load(const At& at);
+  void store(const At& at);
+  void update(const At& at);
+  Taint taintOfRead(const At& at, const Target& target, unsigned lane, const Part& part);
+  Sampled loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, const Part& part, Taint& taint) const;
+  void publish(const At& at, unsigned lane, uint32_t position, bool continues);
+  void observe(const At& at, unsigned lane, uint32_t position);
+
+  // cost.cpp
+  void charge(const At& at, const Target& target, Unknowns address);
+
+  // barriers.cpp
+  void arriveAtBarrier(const At& at);
+  void settleBarrier(uint32_t rank, uint32_t id);
+  void arriveAtWarpBarrier(const At& at);
+  bool settleWarpBarriers(Warp& warp, bool forced);
+  void arriveAtCluster(const At& at);
+  void waitForCluster(const At& at);
+  void settleCluster();
+
+  // mbarriers.cpp
+  void initialiseMbarrier(const At& at);
+  void arriveAtMbarrier(const At& at);
+  void testMbarrier(const At& at);
+  Target touchMbarrier(const At& at);
+  void settleMbarrier(Mbarrier& barrier, bool needed);
+  bool finishTensorCopies();
+
+  // async.cpp
+  void copy(const At& at);
+  void bulkCopy(const At& at);
+  void moveBulk(const At& at, unsigned lane, uint64_t pointer, uint64_t barrierPointer);
+  void readOperand(const At& at);
+  Ticket enqueue(const At& at, Queue queue, LaneMask lanes);
+  void commit(const At& at);
+  void wait(const At& at);
+  uint64_t copiedWord(const At& at, unsigned lane, unsigned offset) const;
+  void noteTensorCopy(const At& at, uint32_t array, uint32_t position);
+  Warpgroup& warpgroupOf(const Warp& warp);
+
+  // witnesses.cpp
+  static Step stepOf(const At& at, unsigned lane);
+  Step stepOf(const Record& record, unsigned lane) const;
+  Element elementOf(uint32_t array, uint32_t position) const;
+  void reportConflict(const Conflict& conflict);
+  Missing missingFor(const Conflict& conflict) const;
+  bool storesSameValue(const Conflict& conflict) const;
+  bool leadsTo(uint32_t fromSite, uint32_t toSite) const;
+  void reportAccess(BadAccess access, Unknowns address, Unknowns control);
+  void noteUse(const At& at, Slot slot, LaneMask lanes);
+  void reportBarrier(BarrierFault fault, Unknowns control);
+  void reportStall(Warp& warp, const Strand& strand);
+  void visitBlock(const At& at, const Target& target, const Record& record);
+  void closeBlock(uint32_t rank);
+
+  std::span<Warp> warpsOf(uint32_t rank) {
+    return std::span(warps).subspan(size_t{rank} * warpsPerBlock, warpsPerBlock);
+  }
+  bool checksOrder() const { return purpose != Purpose::Cost; }
+  bool tracksTaint() const { return purpose == Purpose::Values; }
+
+  /// Each block's shared memory has a window of this size among the positions.
+  static constexpr uint32_t BlockWindow = 1 << 18;
+
+  const Program& program;
+  const std::vector<SharedArray>& arrays;
+  const Scenario& scenario;
+  Purpose purpose;
+  uint32_t warpsPerBlock;
+  RunResult result;
+
+  std::vector<Warp> warps;
+  std::vector<Block> blocks;
+  std::vector<Strand> forked; ///< Split off by the running strand, and not yet in its warp's list.
+  Storage memory;
+  HappensBefore order;
+  Shadow shadow;
+  uint64_t changes = 0;     ///< Counts what a waiting thread might notice.
+  Unknowns syncControl = 0; ///< The unknowns that have decided whether something synchronises, since the last barrier.
+  std::optional<uint32_t> opaqueSite;
+
+  bool hasHandoffs;
+  std::map<uint32_t, Handoff> handoffs;
+  std::map<uint32_t, Mbarrier> mbarriers;
+  std::map<uint32_t, Warpgroup> warpgroups; ///< By their first warp.
+  Gathering clusterGathering;
+  SharedClock clusterCompleted;
+  uint32_t clusterPhase = 0;
+  bool sawUnmodelled = false;
+
+  const Target* currentTarget = nullptr; ///< Of the access that the shadow is checking.
+  const At* currentStore = nullptr;
+  std::map<std::tuple<uint32_t, uint32_t, bool>, size_t> collisionIndex;
+  std::vector<BadAccess> unwrittenReads; ///< A `Taint` is one more than an index here.
+  std::map<uint32_t, Taint> taintOfSite;
+  std::vector<Unknowns> writeUnknowns; ///< For each array, what has decided where and whether it is written.
+};
+
+} // namespace smemlint

@@ -1,0 +1,79 @@
+// Runs all the threads of one block, or of one cluster, over a program.
+#pragma once
+
+#include "analyzer/lower/program.h"
+#include "analyzer/model/settings.h"
+
+#include <map>
+#include <set>
+
+namespace smemlint {
+
+/// A value together with the unknowns that it is a sample of.
+struct Sampled {
+  uint64_t value = 0;
+  Unknowns unknowns = 0;
+};
+
+/// The kinds of contents that global memory is given.
+enum class DataSample : uint8_t { Varied, Tiny, Wide, SomeNegative };
+
+struct Scenario {
+  Dim3 block{1, 1, 1};
+  Dim3 grid{1, 1, 1};
+  Dim3 cluster{1, 1, 1};
+  Dim3 blockIndex{};
+  std::array<Unknowns, 3> gridUnknowns{};
+  std::vector<Sampled> arguments;
+  std::optional<Sampled> dynamicBytes;
+  uint64_t sharedLimit = 0; ///< Bounds dynamic arrays when `dynamicBytes` is not known.
+  DataSample data = DataSample::Varied;
+  BankModel bankModel = BankModel::Modern;
+  uint64_t maxSteps = 0;
+  std::map<uint32_t, uint32_t> tensorBytes; ///< By site: what a tensor copy is taken to move.
+};
+
+enum class Purpose : uint8_t {
+  Cost,   ///< Count wavefronts.
+  Order,  ///< Find races, barrier faults and bad addresses.
+  Values, ///< Also follow unwritten bytes and compare racing stores. It needs the unsliced program.
+};
+
+enum class Ending : uint8_t {
+  Finished,
+  Stuck,    ///< A wait never ended.
+  Rejected, ///< The scenario fails an assertion of the kernel, or divides by zero.
+  OutOfSteps,
+};
+
+/// What a run saw of the tensor copies of one site, from which their size can be inferred.
+struct TensorCopies {
+  std::set<uint64_t> offsets;   ///< In the block's shared memory.
+  uint64_t room = ~uint64_t{0}; ///< To the end of the array or, for a copy out, of what has been written.
+  uint64_t phaseBytes = 0;      ///< What its mbarrier expects of one phase,
+  std::vector<uint32_t> phase;  ///< and the sites of all that phase's copies.
+};
+
+struct RunResult {
+  Ending ending = Ending::Finished;
+  uint32_t endSite = 0;
+  uint64_t steps = 0;
+  Unknowns influence = 0;    ///< The unknowns that reached a shared address, a branch or a synchronisation.
+  std::vector<bool> reached; ///< By site.
+  std::vector<bool> edgesTaken;
+  std::vector<Unknowns> edgeUnknowns; ///< What the branch that an edge leaves depends on.
+  bool readsUnwritten = false;
+  bool exceedsSharedLimit = false;
+
+  std::vector<Collision> collisions;
+  std::vector<BarrierFault> barrierFaults;
+  std::vector<BadAccess> badAccesses;
+  std::map<uint32_t, AccessCost> costs; ///< By site; `AccessCost::site` is left empty.
+  std::map<uint32_t, TensorCopies> tensorCopies;
+  std::map<uint32_t, std::string> gaps; ///< By site.
+};
+
+RunResult run(const Program& program, const std::vector<SharedArray>& arrays, const Scenario& scenario,
+              Purpose purpose);
+
+} // namespace smemlint

@@ -1,0 +1,281 @@
+// Chooses which lanes run next, and moves them through branches.
+#include "analyzer/execute/machine.h"
+
+#include <utility>
+
+namespace smemlint {
+namespace {
+
+using State = Strand::State;
+
+/// A loop that only sampled data keeps going is left after this many rounds; it may never end on such data.
+constexpr uint16_t MaxDataRounds = 300;
+/// A wait has stalled once it has spun this often with nothing changing.
+constexpr unsigned MaxIdleRounds = 3;
+constexpr uint16_t MaxRoundsWithoutYield = 64;
+constexpr uint64_t MaxLocalBytes = uint64_t{1} << 28;
+
+bool hasOp(const Program& program, bool (*wanted)(const Op&)) { return std::ranges::any_of(program.ops, wanted); }
+
+void addGuard(Strand& strand, Strand::Guard guard) {
+  strand.control |= guard.unknowns;
+  const auto same = std::ranges::find(strand.guards, guard.join, &Strand::Guard::join);
+  if (same == strand.guards.end())
+    strand.guards.push_back(guard);
+  else
+    same->unknowns |= guard.unknowns;
+}
+
+/// Returns the unknowns of the branches whose arms end here.
+Unknowns dropGuards(Strand& strand) {
+  Unknowns dropped = 0;
+  strand.control = 0;
+  std::erase_if(strand.guards, [&](const Strand::Guard& guard) {
+    (guard.join <= strand.pc ? dropped : strand.control) |= guard.unknowns;
+    return guard.join <= strand.pc;
+  });
+  return dropped;
+}
+
+} // namespace
+
+Machine::Machine(const Program& program, const std::vector<SharedArray>& arrays, const Scenario& scenario,
+                 Purpose purpose)
+    : program(program), arrays(arrays), scenario(scenario), purpose(purpose),
+      warpsPerBlock((volume(scenario.block) + WarpSize - 1) / WarpSize), blocks(volume(scenario.cluster)),
+      memory(tracksTaint()), order(warpsPerBlock * blocks.size()),
+      shadow(order, warpsPerBlock,
+             hasOp(program, [](const Op& op) { return op.code == Opcode::BulkRead || op.code == Opcode::MmaRead; }),
+             [this](const Conflict& conflict) { reportConflict(conflict); }),
+      hasHandoffs(checksOrder() && hasOp(program,
+                                         [](const Op& op) {
+                                           return op.code == Opcode::Fence ||
+                                                  (op.code <= Opcode::Atomic && acquires(op.mode.order));
+                                         })),
+      writeUnknowns(arrays.size()) {
+  result.reached.resize(program.sites.size());
+  result.edgesTaken.resize(program.edges.size());
+  result.edgeUnknowns.resize(program.edges.size());
+  for (uint32_t id = 0; id < warpsPerBlock * blocks.size(); ++id) {
+    const uint32_t firstThread = id % warpsPerBlock * WarpSize;
+    const LaneMask lanes = firstLanes(volume(scenario.block) - firstThread);
+    warps.push_back({.id = id,
+                     .rank = id / warpsPerBlock,
+                     .firstThread = firstThread,
+                     .present = lanes,
+                     .live = lanes,
+                     .registers = Registers(program, lanes, tracksTaint()),
+                     .local = Storage(tracksTaint()),
+                     .strands = {{.lanes = lanes}}});
+  }
+}
+
+RunResult Machine::run() {
+  if (program.localBytes * warps.size() * WarpSize > MaxLocalBytes) {
+    result.gaps[0] = "its local arrays, which decide shared addresses, take more than 256 MiB for one block";
+    return std::move(result);
+  }
+  for (auto& warp : warps)
+    if (program.localBytes > 0) warp.local.reach(program.localBytes * WarpSize);
+  while (result.ending == Ending::Finished && std::ranges::any_of(warps, &Warp::live)) {
+    bool ran = false;
+    for (auto& warp : warps) ran |= runWarp(warp);
+    if (!wakePollers() && !ran && !resolveStall()) result.ending = Ending::Stuck;
+  }
+  return std::move(result);
+}
+
+// The lanes that are furthest behind go first, and so catch up with the others where their paths join.
+bool Machine::runWarp(Warp& warp) {
+  for (bool ran = false;; ran = true) {
+    Strand* next = nullptr;
+    for (auto& strand : warp.strands)
+      if (strand.state == State::Ready && (!next || strand.pc < next->pc)) next = &strand;
+    if (!next || result.ending != Ending::Finished) return ran;
+    uint32_t limit = ~0U;
+    for (auto& other : warp.strands) {
+      if (&other == next || (other.state != State::Ready && other.state != State::AtCollective)) continue;
+      if (other.pc > next->pc) limit = std::min(limit, other.pc);
+      if (other.pc != next->pc) continue;
+      next->lanes |= other.lanes;
+      for (const auto& guard : other.guards) addGuard(*next, guard);
+      other.state = State::Done;
+    }
+    runStrand(warp, *next, limit);
+    std::erase_if(warp.strands, [](const Strand& strand) { return strand.state == State::Done; });
+    std::ranges::move(forked, std::back_inserter(warp.strands));
+    forked.clear();
+  }
+}
+
+void Machine::runStrand(Warp& warp, Strand& strand, uint32_t limit) {
+  while (strand.state == State::Ready && strand.pc < limit && forked.empty() && result.ending == Ending::Finished) {
+    const At at{warp, strand, program.ops[strand.pc++]};
+    if (isPure(at.op.code))
+      evaluate(at);
+    else
+      execute(at);
+    if (++result.steps <= scenario.maxSteps || at.op.site == 0) continue;
+    result.ending = Ending::OutOfSteps;
+    result.endSite = at.op.site;
+  }
+}
+
+void Machine::execute(const At& at) {
+  const Op& op = at.op;
+  if (op.code == Opcode::Jump) {
+    if (result.steps > scenario.maxSteps) result.ending = Ending::OutOfSteps;
+    return follow(at.warp, at.strand, program.edges[op.detail], 0);
+  }
+  if (op.mode.kind == SiteKind::Control) result.reached[op.site] = true;
+  switch (op.code) {
+  case Opcode::Branch: return branch(at);
+  case Opcode::Load: return load(at);
+  case Opcode::Store: return store(at);
+  case Opcode::Atomic: return update(at);
+  case Opcode::AsyncCopy: return copy(at);
+  case Opcode::BulkWrite:
+  case Opcode::BulkRead: return bulkCopy(at);
+  case Opcode::MmaRead: return readOperand(at);
+  case Opcode::Barrier: return arriveAtBarrier(at);
+  case Opcode::WarpBarrier: return arriveAtWarpBarrier(at);
+  case Opcode::ClusterArrive: return arriveAtCluster(at);
+  case Opcode::ClusterWait: return waitForCluster(at);
+  case Opcode::Fence:
+    return order.fence(at.threads(), acquires(op.mode.order), releases(op.mode.order), op.mode.has(flag::BlockScope));
+  case Opcode::ProxyFence: return order.proxyFence(at.threads());
+  case Opcode::Commit: return commit(at);
+  case Opcode::Wait: return wait(at);
+  case Opcode::MbarrierInit: return initialiseMbarrier(at);
+  case Opcode::MbarrierArrive: return arriveAtMbarrier(at);
+  case Opcode::MbarrierTest: return testMbarrier(at);
+  case Opcode::Assume: return assume(at);
+  case Opcode::Exit: return retire(at);
+  case Opcode::Unmodelled:
+    sawUnmodelled = true;
+    at.warp.lastUnmodelled = order.tick();
+    return;
+  default: return exchange(at);
+  }
+}
+
+void Machine::branch(const At& at) {
+  Strand& strand = at.strand;
+  const Unknowns condition = decideWith(at, 0);
+  if (at.op.mode.has(flag::SteersSync)) syncControl |= condition;
+  const Edge* arms = &program.edges[at.op.detail];
+  if (condition != 0) addGuard(strand, {arms[0].join, condition});
+
+  LaneMask taken = 0;
+  if (at.warp.registers.isUniform(at.op.in[0], strand.lanes)) {
+    taken = at.warp.registers.scalar(at.op.in[0]) != 0 ? strand.lanes : 0;
+  } else {
+    const auto& values = at.warp.registers.lanes(at.op.in[0]);
+    for (unsigned lane = 0; lane < WarpSize; ++lane) taken |= static_cast<LaneMask>(values[lane] & 1) << lane;
+    taken &= strand.lanes;
+  }
+  for (unsigned arm = 0; arm < 2 && (condition & unknown::Data) != 0; ++arm)
+    if (arms[arm].leaves >= 0 && arms[arm].polling == Polling::No && strand.rounds[arms[arm].leaves] >= MaxDataRounds)
+      taken = arm == 0 ? strand.lanes : 0;
+
+  for (unsigned arm = 0; arm < 2; ++arm) {
+    if (taken != (arm == 0 ? 0 : strand.lanes)) result.edgesTaken[at.op.detail + arm] = true;
+    result.edgeUnknowns[at.op.detail + arm] |= condition;
+  }
+  if (taken != 0 && taken != strand.lanes) {
+    Strand& other = forked.emplace_back(strand);
+    other.lanes &= ~taken;
+    strand.lanes = taken;
+    follow(at.warp, other, arms[1], condition);
+  }
+  follow(at.warp, strand, arms[taken != 0 ? 0 : 1], condition);
+}
+
+void Machine::follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns condition) {
+  strand.pc = edge.target;
+  // A value that is chosen by the path taken depends on whatever chose the path.
+  const Unknowns chosenBy = (strand.guards.empty() ? 0 : dropGuards(strand)) | (edge.leaves >= 0 ? condition : 0);
+  auto& registers = warp.registers;
+  for (const auto& [to, from] : edge.moves) {
+    if (registers.isUniform(from, strand.lanes))
+      registers.set(to, strand.lanes, registers.scalar(from));
+    else
+      registers.set(to, strand.lanes, registers.lanes(from));
+    const bool whole = strand.lanes == warp.live || edge.enters >= 0;
+    registers.unknowns(to) =
+        registers.unknowns(from) | (chosenBy & ~unknown::RawData) | (whole ? 0 : registers.unknowns(to));
+    for (const unsigned lane : EachLane(tracksTaint() ? strand.lanes : 0))
+      registers.taint(to)[lane] = registers.taint(from)[lane];
+  }
+  if (edge.enters >= 0) strand.rounds[edge.enters] = 0;
+  if (edge.repeats < 0) return;
+  const uint16_t round = ++strand.rounds[edge.repeats];
+  if (edge.polling == Polling::No) return;
+  result.influence |= unknown::Schedule;
+  const bool progressed = std::exchange(strand.changesSeen, changes) != changes;
+  if (progressed || round == 1) strand.idleRounds = 0;
+  if (progressed && round % MaxRoundsWithoutYield != 0) return;
+  strand.state = State::Polling;
+  strand.pollEdge = &edge;
+}
+
+void Machine::retire(const At& at) {
+  Warp& warp = at.warp;
+  if (!warp.exit) warp.exit = stepOf(at, firstLane(at.strand.lanes));
+  warp.live &= ~at.strand.lanes;
+  warp.registers.retire(at.strand.lanes);
+  at.strand.state = State::Done;
+  settleWarpBarriers(warp, false);
+  for (const auto& entry : blocks[warp.rank].barriers) settleBarrier(warp.rank, entry.first);
+  if (blocks.size() == 1) return;
+  settleCluster();
+  if (std::ranges::none_of(warpsOf(warp.rank), &Warp::live)) closeBlock(warp.rank);
+}
+
+bool Machine::wakePollers() {
+  bool woke = false;
+  for (auto& warp : warps)
+    for (auto& strand : warp.strands) {
+      if (strand.state != State::Polling || (strand.changesSeen == changes && ++strand.idleRounds > MaxIdleRounds))
+        continue;
+      strand.state = State::Ready;
+      woke = true;
+    }
+  return woke;
+}
+
+// Nothing can run. The model's own caution is relaxed first, and only what is left is the kernel's fault.
+bool Machine::resolveStall() {
+  const auto release = [&](auto wanted) {
+    bool released = false;
+    for (auto& warp : warps)
+      for (auto& strand : warp.strands) {
+        if (!wanted(strand)) continue;
+        strand.stopsWaiting = strand.state == State::AtCollective;
+        strand.state = State::Ready;
+        released = true;
+      }
+    return released;
+  };
+  if (finishTensorCopies() || release([](const Strand& strand) { return strand.state == State::AtCollective; }) ||
+      release([](const Strand& strand) {
+        return strand.state == State::Polling && strand.pollEdge->polling == Polling::AmongWork;
+      }))
+    return true;
+
+  // Threads at a block barrier are usually held up by one of the other kinds of wait, so those are blamed first.
+  for (const State state : {State::Polling, State::AtWarpBarrier, State::AtClusterBarrier, State::AtBarrier})
+    for (auto& warp : warps)
+      if (const auto stuck = std::ranges::find(warp.strands, state, &Strand::state); stuck != warp.strands.end()) {
+        reportStall(warp, *stuck);
+        return state == State::AtWarpBarrier && settleWarpBarriers(warp, true);
+      }
+  return false;
+}
+
+RunResult run(const Program& program, const std::vector<SharedArray>& arrays, const Scenario& scenario,
+              Purpose purpose) {
+  return Machine(program, arrays, scenario, purpose).run();
+}
+
+} // namespace smemlint

@@ -1,0 +1,59 @@
+// Bytes of memory, each with what is known about its value.
+#pragma once
+
+#include "analyzer/execute/registers.h"
+
+#include <cstring>
+
+namespace smemlint {
+
+class Storage {
+public:
+  explicit Storage(bool tracksTaint) : tracksTaint(tracksTaint) {}
+
+  void reach(uint64_t end) {
+    if (end <= bytes.size()) return;
+    bytes.resize(end + Slack);
+    written.resize(bytes.size());
+    unknowns.resize((bytes.size() / 4) + 1);
+    if (tracksTaint) taints.resize(bytes.size());
+  }
+
+  uint64_t load(uint64_t at, unsigned count) const {
+    uint64_t value = 0;
+    std::memcpy(&value, &bytes[at], count);
+    return value;
+  }
+
+  void store(uint64_t at, unsigned count, uint64_t value, Unknowns dependsOn, Taint taint) {
+    std::memcpy(&bytes[at], &value, count);
+    for (uint64_t word = at / 4; word * 4 < at + count; ++word)
+      unknowns[word] = dependsOn | (count < 4 ? unknowns[word] : 0);
+    if (tracksTaint) std::fill_n(&taints[at], count, taint);
+  }
+
+  Unknowns unknownsAt(uint64_t at, unsigned count) const { return unknowns[at / 4] | unknowns[(at + count - 1) / 4]; }
+  Taint taintAt(uint64_t at, unsigned count) const {
+    return tracksTaint ? *std::max_element(&taints[at], &taints[at] + count) : 0;
+  }
+
+  void markWritten(uint64_t at, unsigned count) { std::memset(&written[at], 1, count); }
+  unsigned countWritten(uint64_t at, unsigned count) const {
+    if (uint32_t word = 0; count == 4) {
+      std::memcpy(&word, &written[at], 4);
+      return (word * 0x01010101) >> 24;
+    }
+    return std::count(&written[at], &written[at] + count, 1);
+  }
+
+private:
+  static constexpr uint64_t Slack = 4096;
+
+  bool tracksTaint;
+  std::vector<uint8_t> bytes;
+  std::vector<uint8_t> written;
+  std::vector<Unknowns> unknowns; ///< For each word.
+  std::vector<Taint> taints;
+};
+
+} // namespace smemlint

@@ -1,0 +1,163 @@
+#include "analyzer/explore/evidence.h"
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+auto keyOf(const Collision& collision) {
+  return std::tuple(std::min(collision.first.site, collision.second.site),
+                    std::max(collision.first.site, collision.second.site), collision.sameRound);
+}
+auto keyOf(const BarrierFault& fault) { return std::pair(fault.kind, fault.waiting.site); }
+auto keyOf(const BadAccess& access) { return std::pair(access.kind, access.step.site); }
+auto keyOf(const AccessCost& cost) {
+  return std::tuple(cost.site.place.at, cost.site.place.callers, cost.site.kind, cost.site.bytes);
+}
+
+bool reaches(const Trial& trial, const Collision& collision) {
+  return trial.result.reached[collision.first.site] && trial.result.reached[collision.second.site];
+}
+bool reaches(const Trial& trial, const BarrierFault& fault) { return trial.result.reached[fault.waiting.site]; }
+bool reaches(const Trial& trial, const BadAccess& access) { return trial.result.reached[access.step.site]; }
+
+template <class Fact> const Fact* findSame(const std::vector<Fact>& facts, const Fact& wanted) {
+  const auto key = keyOf(wanted);
+  const auto found = std::ranges::find_if(facts, [&](const Fact& fact) { return keyOf(fact) == key; });
+  return found == facts.end() ? nullptr : &*found;
+}
+
+/// A sample that runs off an array through values that no caller was seen to pass has left the kernel's contract.
+bool breaksContract(const Trial& trial, const Sampler& sampler) {
+  return trial.result.exceedsSharedLimit || std::ranges::any_of(trial.result.badAccesses, [&](const BadAccess& access) {
+           return access.kind == BadAccess::Kind::OutOfBounds &&
+                  ((access.evidence.address | access.evidence.control) & (sampler.unseen() | unknown::RawData)) != 0;
+         });
+}
+
+void describe(Evidence& evidence, const Trial& trial, const Sampler& sampler) {
+  const Unknowns all = evidence.address | evidence.control;
+  const bool guessed = sampler.blockSource() == BlockSource::Guess ||
+                       sampler.blockSource() == BlockSource::LaunchBounds || sampler.guessesCluster();
+  if (trial.sample.data == DataSample::SomeNegative && (evidence.address & unknown::Data) != 0)
+    evidence.address |= unknown::RawData;
+  evidence.block = trial.scenario.block;
+  evidence.values = sampler.describe(trial.scenario, all);
+  evidence.sampled = guessed || !trial.scenario.tensorBytes.empty() ||
+                     (all & (sampler.unseen() | sampler.accepted() | unknown::Data | unknown::Schedule)) != 0;
+  evidence.unseenAddress = (evidence.address & sampler.unseen()) != 0;
+  evidence.unseenControl = (evidence.control & sampler.unseen()) != 0;
+}
+
+template <class Fact>
+std::vector<Fact> merge(const Survey& survey, const Sampler& sampler, std::vector<Fact> RunResult::* list) {
+  std::vector<Fact> merged;
+  for (const bool broken : {false, true})
+    for (const Trial& witness : survey.trials()) {
+      if (breaksContract(witness, sampler) != broken) continue;
+      for (Fact fact : witness.result.*list) {
+        if (findSame(merged, fact)) continue;
+        Evidence& evidence = fact.evidence;
+        describe(evidence, witness, sampler);
+        evidence.onlyWithOverrun = broken;
+        evidence.inEverySample = evidence.inEveryTypicalSample = true;
+        for (const Trial& trial : survey.trials()) {
+          const Fact* same = findSame(trial.result.*list, fact);
+          if constexpr (std::is_same_v<Fact, Collision>) fact.valuesAgree &= !same || same->valuesAgree;
+          evidence.inSomeTypicalSample |= same && trial.sample.typical;
+          if (same || !reaches(trial, fact)) continue;
+          evidence.inEverySample = false;
+          evidence.inEveryTypicalSample &= !trial.sample.typical;
+        }
+        evidence.inEveryTypicalSample &= evidence.inSomeTypicalSample;
+        merged.push_back(std::move(fact));
+      }
+    }
+  return merged;
+}
+
+/// The unrolled copies of an access are one access to the user.
+std::vector<AccessCost> sumByPlace(const Program& program, const RunResult& result) {
+  std::map<decltype(keyOf(AccessCost{})), AccessCost> sums;
+  for (auto [site, cost] : result.costs) {
+    cost.site = program.sites[site];
+    const auto [entry, added] = sums.try_emplace(keyOf(cost), cost);
+    if (added) continue;
+    AccessCost& sum = entry->second;
+    sum.wavefronts += cost.wavefronts;
+    sum.precision = std::max(sum.precision, cost.precision);
+    sum.site.merges = std::max(sum.site.merges, cost.site.merges);
+    sum.evidence.address |= cost.evidence.address;
+    sum.evidence.control |= cost.evidence.control;
+    if (cost.witness.ways > sum.witness.ways) sum.witness = cost.witness;
+  }
+  std::vector<AccessCost> costs;
+  for (auto& entry : sums) costs.push_back(std::move(entry.second));
+  return costs;
+}
+
+bool conflicts(const AccessCost& cost) { return cost.wavefronts.worst > cost.wavefronts.ideal; }
+
+} // namespace
+
+void gatherFaults(const Survey& survey, const Sampler& sampler, KernelFacts& facts) {
+  facts.collisions = merge(survey, sampler, &RunResult::collisions);
+  facts.barrierFaults = merge(survey, sampler, &RunResult::barrierFaults);
+  facts.badAccesses = merge(survey, sampler, &RunResult::badAccesses);
+}
+
+void gatherCosts(const Survey& survey, const Sampler& sampler, const LoweredKernel& lowered, uint64_t maxSteps,
+                 KernelFacts& facts) {
+  std::vector<std::pair<const Trial*, std::vector<AccessCost>>> runs;
+  std::vector<bool> covered(lowered.asWritten.sites.size());
+  bool addressesVary = false;
+  for (const Trial& trial : survey.trials()) {
+    bool coversMore = false;
+    for (size_t site = 0; site < covered.size(); ++site) {
+      coversMore |=
+          trial.result.reached[site] && !covered[site] && lowered.asWritten.sites[site].kind != SiteKind::Control;
+      covered[site] = covered[site] || trial.result.reached[site];
+    }
+    if (!runs.empty() && !coversMore && !(addressesVary && trial.sample.typical)) continue;
+    Scenario scenario = trial.scenario;
+    if (trial.result.ending != Ending::OutOfSteps) scenario.maxSteps = maxSteps;
+    const RunResult result = run(lowered.asCompiled, lowered.arrays, scenario, Purpose::Cost);
+    if (runs.empty()) facts.values = sampler.describe(scenario, result.influence & ~unknown::BlockIndex);
+    runs.emplace_back(&trial, sumByPlace(lowered.asCompiled, result));
+    for (AccessCost& cost : runs.back().second) {
+      addressesVary |= cost.evidence.address != 0 && cost.precision != Precision::Range;
+      if (result.ending != Ending::Finished) cost.precision = std::max(cost.precision, Precision::Estimate);
+    }
+  }
+  if (!runs.empty()) facts.costs = runs.front().second;
+
+  for (const auto& [trial, costs] : runs)
+    for (AccessCost cost : costs) {
+      if (!conflicts(cost) || findSame(facts.conflicts, cost)) continue;
+      describe(cost.evidence, *trial, sampler);
+      const auto avoids = [&](const auto& other) {
+        const AccessCost* same = findSame(other.second, cost);
+        return other.first->sample.typical && same && !conflicts(*same);
+      };
+      cost.evidence.inEveryTypicalSample = cost.evidence.address == 0 || std::ranges::none_of(runs, avoids);
+      facts.conflicts.push_back(std::move(cost));
+    }
+}
+
+void compareWithShape(KernelFacts& facts, const KernelFacts& other, const Survey& otherSurvey) {
+  const auto mark = [&](auto& own, const auto& theirs, auto isReached) {
+    for (auto& fact : own)
+      if (!fact.evidence.avoidedByBlock && !findSame(theirs, fact) && isReached(fact))
+        fact.evidence.avoidedByBlock = otherSurvey.block();
+  };
+  const auto inSomeTrial = [&](const auto& fact) {
+    return std::ranges::any_of(otherSurvey.trials(), [&](const Trial& trial) { return reaches(trial, fact); });
+  };
+  mark(facts.collisions, other.collisions, inSomeTrial);
+  mark(facts.barrierFaults, other.barrierFaults, inSomeTrial);
+  mark(facts.badAccesses, other.badAccesses, inSomeTrial);
+  mark(facts.conflicts, other.conflicts,
+       [&](const AccessCost& cost) { return findSame(other.costs, cost) != nullptr; });
+}
+
+} // namespace smemlint

@@ -1,0 +1,165 @@
+#include "analyzer/explore/explore.h"
+
+#include "analyzer/explore/evidence.h"
+#include "analyzer/hardware/architecture.h"
+#include "analyzer/lower/address.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+constexpr size_t MaxOtherShapes = 3;
+
+SharedBudget budgetOf(const LoweredKernel& lowered, const std::string& architecture) {
+  SharedBudget budget{.staticLimit = hardware::MaxStaticBytes,
+                      .totalLimit = hardware::maxSharedBytes(architecture),
+                      .architecture = architecture};
+  for (const auto& array : lowered.arrays)
+    if (!array.dynamic && array.offset >= address::ReservedBytes)
+      budget.staticBytes = std::max(budget.staticBytes, array.offset + array.bytes - address::ReservedBytes);
+  return budget;
+}
+
+/// How badly a guessed shape fits the kernel; 0 is well.
+unsigned misfitOf(const Survey& survey) {
+  if (survey.trials().empty() || survey.trials().front().result.ending == Ending::Rejected) return 4;
+  const RunResult& result = survey.trials().front().result;
+  if (result.ending != Ending::Finished) return 3;
+  const auto has = [&](BadAccess::Kind kind) {
+    return std::ranges::count(result.badAccesses, kind, &BadAccess::kind) > 0;
+  };
+  if (has(BadAccess::Kind::OutOfBounds)) return 2;
+  return has(BadAccess::Kind::Uninitialized) ? 1 : 0;
+}
+
+void noteGaps(const Survey& survey, const LoweredKernel& lowered, const Settings& settings, KernelFacts& facts) {
+  const auto& sites = lowered.asWritten.sites;
+  const auto isReached = [&](size_t site) {
+    return std::ranges::any_of(survey.trials(), [&](const Trial& trial) { return trial.result.reached[site]; });
+  };
+  const bool mayReachMore = survey.unexplored() != 0 || facts.blockSource == BlockSource::Guess;
+  std::map<uint32_t, std::string> gaps;
+  for (const auto& op : lowered.asWritten.ops)
+    if (op.code == Opcode::Unmodelled && (mayReachMore || isReached(op.site)))
+      gaps[op.site] = sites[op.site].what + " is not modelled, and may touch shared memory or synchronise";
+  for (const auto& trial : survey.trials()) gaps.insert(trial.result.gaps.begin(), trial.result.gaps.end());
+
+  const Trial& first = survey.trials().front();
+  if (first.result.ending == Ending::OutOfSteps)
+    gaps[first.result.endSite] =
+        fmt::format("one block was still running after {} steps; --max-steps raises the limit", settings.maxSteps);
+  if (first.result.ending == Ending::Rejected)
+    gaps[first.result.endSite] =
+        "every sample traps, fails an assertion or divides by zero; give valid values with --arg and --block";
+  if (first.result.ending == Ending::Stuck && first.result.barrierFaults.empty() && first.result.collisions.empty())
+    gaps.try_emplace(first.result.endSite, "a wait never ended, so the code after it was not run");
+  if (std::ranges::all_of(survey.trials(), [](const Trial& trial) { return trial.result.exceedsSharedLimit; }))
+    gaps.try_emplace(0, "every sample needs more dynamic shared memory than exists; give realistic sizes with --arg");
+
+  bool reachedAny = false;
+  for (const auto& op : lowered.asWritten.ops) {
+    if (op.mode.kind == SiteKind::Control || lowered.asWritten.accesses[op.detail].space == Space::NotShared) continue;
+    reachedAny |= isReached(op.site);
+    const Location& at = sites[op.site].place.at;
+    const bool certain = lowered.asWritten.accesses[op.detail].space == Space::Shared;
+    if (certain && survey.unexplored() != 0 && !isReached(op.site) && std::ranges::count(facts.unreached, at) == 0)
+      facts.unreached.push_back(at);
+  }
+  if (!reachedAny && !facts.unreached.empty())
+    gaps.try_emplace(0, "no sample reached its shared memory; give values that do with --arg");
+  for (const auto& [site, reason] : gaps) facts.gaps.push_back({sites[site].place, reason});
+  for (const auto& [site, bytes] : first.scenario.tensorBytes)
+    facts.assumptions.push_back(
+        {sites[site].place,
+         fmt::format("the tensor map is not visible, so this copy is taken to move {} bytes", bytes)});
+}
+
+KernelFacts factsOf(Survey& survey, const Sampler& sampler, const LoweredKernel& lowered, const Settings& settings,
+                    KernelFacts facts) {
+  facts.block = survey.block();
+  if (survey.trials().front().result.ending == Ending::Rejected) return facts;
+  survey.widen();
+  gatherFaults(survey, sampler, facts);
+  gatherCosts(survey, sampler, lowered, settings.maxSteps, facts);
+  return facts;
+}
+
+bool hasUnchallengedFact(const KernelFacts& facts) {
+  const auto some = [](const auto& list) {
+    return std::ranges::any_of(list, [](const auto& fact) { return !fact.evidence.avoidedByBlock; });
+  };
+  return some(facts.collisions) || some(facts.barrierFaults) || some(facts.badAccesses) || some(facts.conflicts);
+}
+
+std::optional<std::string> obstacleTo(const KernelFacts& facts) {
+  if (!isLaunchable(facts.block))
+    return fmt::format("a block of {}x{}x{} threads cannot be launched", facts.block[0], facts.block[1],
+                       facts.block[2]);
+  if (volume(facts.kernel.cluster.value_or(Dim3{1, 1, 1})) > address::MaxRanks)
+    return fmt::format("clusters of more than {} blocks are not modelled", address::MaxRanks);
+  if (facts.budget.staticBytes > hardware::maxSharedBytes("sm_90"))
+    return "its shared variables fit on no GPU, so it was not run";
+  return std::nullopt;
+}
+
+} // namespace
+
+KernelFacts explore(const Kernel& kernel, const Launch* launch, const LoweredKernel& lowered, const Settings& settings,
+                    const std::string& architecture) {
+  KernelFacts facts{.kernel = kernel,
+                    .arrays = lowered.arrays,
+                    .budget = budgetOf(lowered, architecture),
+                    .sites = lowered.asWritten.sites,
+                    .gaps = lowered.gaps};
+  if (launch) facts.launch = launch->location;
+  const uint64_t dynamicLimit = facts.budget.totalLimit - std::min(facts.budget.totalLimit, facts.budget.staticBytes);
+  const Sampler sampler(kernel, launch, lowered, settings, dynamicLimit);
+  facts.block = sampler.blocks().front();
+  facts.blockSource = sampler.blockSource();
+  facts.budget.dynamicBytes = sampler.fixedDynamicBytes();
+  facts.exhaustive = lowered.trivial;
+  if (lowered.trivial) return facts;
+  const Place start{.at = facts.launch.value_or(kernel.location)};
+  if (const auto obstacle = obstacleTo(facts)) {
+    facts.gaps.push_back({start, *obstacle});
+    return facts;
+  }
+
+  // Shapes are tried until one fits. Those after it are run only to challenge what it finds.
+  std::vector<Survey> surveys;
+  const auto surveyNext = [&]() -> Survey& {
+    return surveys.emplace_back(kernel, lowered, sampler, sampler.blocks()[surveys.size()], settings.maxSteps);
+  };
+  surveys.reserve(sampler.blocks().size());
+  while (misfitOf(surveyNext()) > 0 && surveys.size() < sampler.blocks().size() &&
+         facts.blockSource == BlockSource::Guess) {
+  }
+  Survey& chosen = *std::ranges::min_element(surveys, {}, misfitOf);
+  if (chosen.trials().empty()) {
+    facts.gaps.push_back({start, "no values were found that pass the host's guards; give some with --arg"});
+    return facts;
+  }
+  facts = factsOf(chosen, sampler, lowered, settings, std::move(facts));
+  noteGaps(chosen, lowered, settings, facts);
+  if (sampler.guessesCluster())
+    facts.assumptions.push_back({start, "no cluster shape is visible, so a cluster of 2 blocks was run"});
+
+  size_t compared = 0;
+  for (size_t index = 0; facts.blockSource == BlockSource::Guess && index < sampler.blocks().size(); ++index) {
+    if (compared == MaxOtherShapes || !hasUnchallengedFact(facts)) break;
+    Survey& other = index < surveys.size() ? surveys[index] : surveyNext();
+    if (&other == &chosen || misfitOf(other) > misfitOf(chosen)) continue;
+    compareWithShape(facts, factsOf(other, sampler, lowered, settings, {}), other);
+    ++compared;
+  }
+  const bool fixedShape = facts.blockSource == BlockSource::Launch || facts.blockSource == BlockSource::Option;
+  facts.exhaustive = fixedShape && chosen.influence() == 0 && facts.gaps.empty() && facts.assumptions.empty() &&
+                     facts.badAccesses.empty() && facts.barrierFaults.empty() &&
+                     chosen.trials().front().scenario.dynamicBytes.value_or(Sampled{}).unknowns == 0;
+  return facts;
+}
+
+} // namespace smemlint

@@ -1,0 +1,103 @@
+#include "analyzer/explore/guard_solver.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace smemlint {
+namespace {
+
+constexpr unsigned MaxChanges = 12;
+constexpr unsigned Hopeless = 1000;
+constexpr Number MaxCandidate = 1 << 30;
+
+/// How many comparisons must change for a condition to hold, which guides the search through `&&` and `||`.
+class Distance {
+public:
+  explicit Distance(const Bindings& bindings) : bindings(bindings) {}
+
+  unsigned to(const HostExpression& condition, bool wanted) {
+    if (const auto known = memo.find({condition.get(), wanted}); known != memo.end()) return known->second;
+    return memo[{condition.get(), wanted}] = compute(condition, wanted);
+  }
+
+private:
+  unsigned compute(const HostExpression& condition, bool wanted) {
+    const auto& parts = condition->operands;
+    if (condition->op == HostOp::Constant) return (condition->value != 0) == wanted ? 0 : Hopeless;
+    if (condition->op == HostOp::Named && !bindings.contains(condition.get())) return to(parts[0], wanted);
+    if (condition->op == HostOp::Equal && parts[1]->op == HostOp::Constant && parts[1]->value == 0)
+      return to(parts[0], !wanted);
+    if (condition->op == HostOp::Select)
+      return std::min(
+          {to(parts[0], true) + to(parts[1], wanted), to(parts[0], false) + to(parts[2], wanted), Hopeless});
+    const Number value = evaluate(condition, bindings);
+    return !std::isnan(value) && (value != 0) == wanted ? 0 : 1;
+  }
+
+  const Bindings& bindings;
+  std::map<std::pair<const HostNode*, bool>, unsigned> memo;
+};
+
+unsigned distanceOf(const std::vector<HostExpression>& constraints, const Bindings& bindings) {
+  Distance distance(bindings);
+  unsigned total = 0;
+  for (const auto& constraint : constraints) total += distance.to(constraint, true);
+  return total;
+}
+
+std::vector<Number> candidatesNear(Number wanted, const std::set<Number>& landmarks) {
+  std::set<Number> all;
+  for (unsigned power = 0; power <= 20; ++power) all.insert(1U << power);
+  for (const Number landmark : landmarks) {
+    all.insert({landmark - 1, landmark, landmark + 1});
+    if (landmark > 1) all.insert({std::ceil(wanted / landmark) * landmark, std::floor(wanted / landmark) * landmark});
+  }
+  std::vector<Number> candidates;
+  std::ranges::copy_if(all, std::back_inserter(candidates),
+                       [](Number value) { return value >= 0 && value <= MaxCandidate; });
+  std::ranges::sort(candidates, {}, [&](Number value) {
+    return std::pair(value == 0 && wanted != 0, std::fabs(std::log((value + 1) / (std::fabs(wanted) + 1))));
+  });
+  return candidates;
+}
+
+} // namespace
+
+std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
+                                const std::vector<const HostNode*>& variables, Bindings wanted) {
+  unsigned distance = distanceOf(constraints, wanted);
+  for (unsigned change = 0; distance > 0 && change < MaxChanges; ++change) {
+    std::set<Number> landmarks{0};
+    std::set<const HostNode*> involved;
+    for (const auto& constraint : constraints) {
+      const bool fails = distanceOf({constraint}, wanted) > 0;
+      for (const auto* node : nodesOf(constraint, wanted)) {
+        if (fails) involved.insert(node);
+        const Number value = wanted.contains(node) ? wanted.at(node) : node->value;
+        if ((node->op == HostOp::Constant || wanted.contains(node)) && std::isfinite(value))
+          landmarks.insert(std::trunc(value));
+      }
+    }
+    const unsigned before = distance;
+    std::pair<const HostNode*, Number> best;
+    for (const auto* variable : variables) {
+      if (!involved.contains(variable) || distance == 0) continue;
+      const Number original = wanted.at(variable);
+      for (const Number candidate : candidatesNear(original, landmarks)) {
+        wanted[variable] = candidate;
+        const unsigned now = distanceOf(constraints, wanted);
+        if (now < distance) best = {variable, candidate};
+        if ((distance = std::min(distance, now)) == 0) break;
+      }
+      wanted[variable] = original;
+    }
+    if (distance == before) break;
+    wanted[best.first] = best.second;
+  }
+  if (distance > 0) return std::nullopt;
+  return wanted;
+}
+
+} // namespace smemlint

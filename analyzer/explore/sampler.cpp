@@ -1,0 +1,262 @@
+#include "analyzer/explore/sampler.h"
+
+#include "analyzer/explore/block_guess.h"
+#include "analyzer/explore/guard_solver.h"
+#include "analyzer/lower/address.h"
+
+#include <fmt/format.h>
+#include <utility>
+
+#include <bit>
+#include <cmath>
+
+namespace smemlint {
+namespace {
+
+/// For a grid that nothing else depends on: it has a first, a middle and a last block.
+constexpr Number SmallGrid = 3;
+constexpr Number RealSample = 2;
+constexpr int64_t ProbeSize = 512;
+
+HostExpression equals(const HostExpression& expression, Number value) {
+  return hostOperation(HostOp::Equal, {expression, hostConstant(value)});
+}
+HostExpression exceeds(const HostExpression& expression, Number value) {
+  return hostOperation(HostOp::Less, {hostConstant(value), expression});
+}
+
+Launch unseenLaunch(const Kernel& kernel) {
+  const auto unseen = [] { return hostVariable(HostOp::Unseen, ""); };
+  Launch launch{
+      .grid = {unseen(), unseen(), unseen()}, .block = {unseen(), unseen(), unseen()}, .sharedBytes = unseen()};
+  for (const auto& parameter : kernel.parameters)
+    launch.arguments.push_back(parameter.kind == Parameter::Kind::Flag ? hostNot(hostNot(unseen())) : unseen());
+  return launch;
+}
+
+uint32_t extentOf(Number value) { return static_cast<uint32_t>(std::clamp<int64_t>(toInteger(value), 0, INT32_MAX)); }
+
+std::string spell(const Parameter& parameter, uint64_t bits) {
+  if (parameter.kind == Parameter::Kind::Flag) return bits != 0 ? "true" : "false";
+  if (parameter.kind != Parameter::Kind::Real) return std::to_string(static_cast<int64_t>(bits));
+  return parameter.bytes == 4 ? fmt::format("{}", std::bit_cast<float>(static_cast<uint32_t>(bits)))
+                              : fmt::format("{}", std::bit_cast<double>(bits));
+}
+
+} // namespace
+
+Sampler::Sampler(const Kernel& kernel, const Launch* seen, const LoweredKernel& lowered, const Settings& settings,
+                 uint64_t dynamicLimit)
+    : kernel(kernel), lowered(lowered), settings(settings), dynamicLimit(dynamicLimit),
+      launch(seen ? *seen : unseenLaunch(kernel)),
+      clusterIsGuess(!kernel.cluster && !seen && lowered.hints.usesCluster),
+      cluster(kernel.cluster.value_or(Dim3{clusterIsGuess ? 2U : 1U, 1, 1})) {
+  // Only a kernel that looks beyond its block needs the others to be run.
+  if (!lowered.hints.usesCluster) cluster = {1, 1, 1};
+  applyOptions();
+  collectVariables();
+  chooseBlocks();
+
+  unsigned next = 0;
+  for (size_t index = 0; index < kernel.parameters.size(); ++index) {
+    const bool pointer = kernel.parameters[index].kind == Parameter::Kind::Pointer;
+    const bool open = !unknownsOf(launch.arguments[index], pinned).empty();
+    argumentUnknowns.push_back(open ? unknown::Pointers : 0);
+    if (!open || pointer) continue;
+    argumentUnknowns.back() = unknown::argument(next++);
+    classify(launch.arguments[index], argumentUnknowns.back());
+  }
+  for (const auto& extent : launch.grid) classify(extent, unknown::Grid | unknown::BlockIndex);
+  classify(launch.sharedBytes, unknown::SharedBytes);
+}
+
+void Sampler::pin(HostExpression& expression, Number value) {
+  if (const auto* variable = copiedVariable(expression)) pinned.try_emplace(variable, value);
+  if (!unknownsOf(expression, pinned).empty()) launch.guards.push_back(equals(expression, value));
+  replaced.push_back(std::exchange(expression, hostConstant(value)));
+}
+
+void Sampler::applyOptions() {
+  for (size_t index = 0; index < kernel.parameters.size(); ++index)
+    if (const auto given = settings.arguments.find(kernel.parameters[index].name); given != settings.arguments.end())
+      pin(launch.arguments[index], given->second);
+  if (settings.block) {
+    const Number sharedBefore = evaluate(launch.sharedBytes, pinned);
+    bool changed = false;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const Number before = evaluate(launch.block[axis], pinned);
+      changed |= !std::isnan(before) && before != (*settings.block)[axis];
+      pin(launch.block[axis], (*settings.block)[axis]);
+    }
+    // A size that did not follow the block was written for the other block.
+    knowsSharedBytes = !changed || sharedBefore != evaluate(launch.sharedBytes, pinned);
+    source = BlockSource::Option;
+  }
+  if (settings.sharedBytes) {
+    replaced.push_back(std::exchange(launch.sharedBytes, hostConstant(*settings.sharedBytes)));
+    knowsSharedBytes = true;
+  }
+}
+
+void Sampler::collectVariables() {
+  std::set<const HostNode*> seen;
+  const auto add = [&](const HostExpression& expression, std::set<const HostNode*>* role) {
+    for (const auto* variable : unknownsOf(expression, pinned)) {
+      if (seen.insert(variable).second) variables.push_back(variable);
+      if (role) role->insert(variable);
+    }
+  };
+  for (size_t index = 0; index < kernel.parameters.size(); ++index) {
+    const auto kind = kernel.parameters[index].kind;
+    if (kind != Parameter::Kind::Pointer) add(launch.arguments[index], &ofArguments);
+    if (kind == Parameter::Kind::Flag) add(launch.arguments[index], &ofFlags);
+    if (kind == Parameter::Kind::Real && copiedVariable(launch.arguments[index]))
+      ofReals.insert(copiedVariable(launch.arguments[index]));
+  }
+  for (const auto& extent : launch.block) add(extent, &ofArguments);
+  for (const auto* variable : unknownsOf(launch.sharedBytes, pinned))
+    knowsSharedBytes &= variable->op == HostOp::Input || ofArguments.contains(variable);
+  if (knowsSharedBytes) add(launch.sharedBytes, &ofArguments);
+  for (const auto& extent : launch.grid) add(extent, nullptr);
+
+  // Only the guards that are linked to the launch's variables matter.
+  std::vector<HostExpression> rest = std::exchange(launch.guards, {});
+  for (const auto& guard : rest)
+    for (const auto* variable : unknownsOf(guard, pinned))
+      for (const auto& checked : variable->operands)
+        for (const auto* input : unknownsOf(checked, pinned)) checkedUnseen.insert(input);
+  const auto isLinked = [&](const HostExpression& guard) {
+    return std::ranges::any_of(unknownsOf(guard, pinned),
+                               [&](const auto* variable) { return seen.contains(variable); });
+  };
+  for (auto next = std::ranges::find_if(rest, isLinked); next != rest.end();
+       next = std::ranges::find_if(rest, isLinked)) {
+    add(*next, &guarded);
+    launch.guards.push_back(*next);
+    rest.erase(next);
+  }
+}
+
+void Sampler::classify(const HostExpression& expression, Unknowns bits) {
+  for (const auto* variable : unknownsOf(expression, pinned))
+    (variable->op == HostOp::Input && !checkedUnseen.contains(variable) ? acceptedBits : unseenBits) |= bits;
+}
+
+void Sampler::chooseBlocks() {
+  Dim3 fixed{};
+  bool open = false;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const Number extent = evaluate(launch.block[axis], pinned);
+    fixed[axis] = extentOf(extent);
+    open |= std::isnan(extent);
+  }
+  const auto plausible = open ? plausibleBlocks(fixed, lowered.hints, kernel.launchBound) : std::vector{fixed};
+  std::vector<Dim3> candidates = plausible;
+  for (uint32_t threads = 1; open && fixed[0] == 0 && threads <= MaxBlockThreads; threads *= 2)
+    candidates.push_back({threads, std::max(1U, fixed[1]), std::max(1U, fixed[2])});
+  const auto isProducible = [&](const Dim3& shape) { return bind(shape, {.size = ProbeSize}).has_value(); };
+  std::set<Dim3> producible;
+  for (const auto& shape : candidates)
+    if (!producible.contains(shape) && isProducible(shape)) producible.insert(shape);
+  std::ranges::copy_if(plausible, std::back_inserter(shapes),
+                       [&](const Dim3& shape) { return producible.contains(shape); });
+  if (shapes.empty()) shapes.assign(producible.rbegin(), producible.rend());
+
+  if (shapes.empty()) {
+    // The guards defeat the search. Samples then ignore them, and so count as values that callers may never pass.
+    shapes = plausible.empty() ? std::vector{fixed} : plausible;
+    launch.guards.clear();
+    checkedUnseen.insert(variables.begin(), variables.end());
+    constrainsBlock = isProducible(shapes.front());
+    knowsSharedBytes &= constrainsBlock;
+  }
+  if (open && (producible.size() != 1 || launch.guards.empty()))
+    source = kernel.launchBound && volume(shapes.front()) == *kernel.launchBound ? BlockSource::LaunchBounds
+                                                                                 : BlockSource::Guess;
+}
+
+std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) const {
+  Bindings wanted = pinned;
+  for (const auto* variable : variables) {
+    Number value = ofArguments.contains(variable) ? static_cast<Number>(sample.size) : SmallGrid;
+    if (sample.guardedSize != 0 && variable->op == HostOp::Input && guarded.contains(variable))
+      value = sample.guardedSize;
+    if (ofReals.contains(variable)) value = RealSample;
+    if (ofFlags.contains(variable) && !sample.flags) value = 0;
+    wanted[variable] = value;
+  }
+  std::vector<HostExpression> constraints = launch.guards;
+  for (unsigned axis = 0; axis < 3 && constrainsBlock; ++axis) {
+    constraints.push_back(equals(launch.block[axis], block[axis]));
+    if (!unknownsOf(launch.grid[axis], pinned).empty()) constraints.push_back(exceeds(launch.grid[axis], 0));
+  }
+  if (knowsSharedBytes && !unknownsOf(launch.sharedBytes, pinned).empty())
+    constraints.push_back(hostNot(exceeds(launch.sharedBytes, dynamicLimit)));
+  for (const auto& [index, value] : sample.arguments) constraints.push_back(equals(launch.arguments[index], value));
+  return satisfy(constraints, variables, std::move(wanted));
+}
+
+std::optional<uint64_t> Sampler::fixedDynamicBytes() const {
+  const Number bytes = evaluate(launch.sharedBytes, pinned);
+  if (std::isnan(bytes) || !knowsSharedBytes) return std::nullopt;
+  return toInteger(bytes);
+}
+
+Sampled Sampler::argumentOf(size_t index, const Bindings& bindings, const Sample& sample) const {
+  const Parameter& parameter = kernel.parameters[index];
+  const Number value =
+      evaluate(launch.arguments[index], parameter.kind == Parameter::Kind::Pointer ? pinned : bindings);
+  Sampled argument{.value = static_cast<uint64_t>(toInteger(value)), .unknowns = argumentUnknowns[index]};
+  if (parameter.kind == Parameter::Kind::Pointer)
+    argument.value = (std::isnan(value) ? sample.nullPointers : value == 0) ? 0 : address::ofGlobal(index);
+  if (parameter.kind == Parameter::Kind::Real)
+    argument.value = parameter.bytes == 4 ? std::bit_cast<uint32_t>(static_cast<float>(value))
+                                          : std::bit_cast<uint64_t>(static_cast<double>(value));
+  return argument;
+}
+
+std::optional<Scenario> Sampler::scenarioFor(const Dim3& block, const Sample& sample) const {
+  const auto bindings = bind(block, sample);
+  if (!bindings) return std::nullopt;
+  Scenario scenario{.block = block,
+                    .cluster = cluster,
+                    .sharedLimit = dynamicLimit,
+                    .data = sample.data,
+                    .bankModel = settings.bankModel};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const uint32_t extent = std::max(1U, extentOf(evaluate(launch.grid[axis], *bindings)));
+    scenario.grid[axis] = (extent + cluster[axis] - 1) / cluster[axis] * cluster[axis];
+    scenario.blockIndex[axis] = sample.lastBlock ? scenario.grid[axis] - 1 : 0;
+    scenario.gridUnknowns[axis] = unknownsOf(launch.grid[axis], pinned).empty() ? 0 : unknown::Grid;
+  }
+  for (size_t index = 0; index < kernel.parameters.size(); ++index)
+    scenario.arguments.push_back(argumentOf(index, *bindings, sample));
+  if (knowsSharedBytes)
+    scenario.dynamicBytes = {extentOf(evaluate(launch.sharedBytes, *bindings)),
+                             fixedDynamicBytes() ? 0 : unknown::SharedBytes};
+  return scenario;
+}
+
+std::vector<NamedValue> Sampler::describe(const Scenario& scenario, Unknowns wanted) const {
+  std::vector<NamedValue> values;
+  for (size_t index = 0; index < kernel.parameters.size(); ++index) {
+    const Parameter& parameter = kernel.parameters[index];
+    const Sampled& argument = scenario.arguments[index];
+    if ((argument.unknowns & wanted) == 0) continue;
+    if (parameter.kind != Parameter::Kind::Pointer)
+      values.push_back({parameter.name, spell(parameter, argument.value)});
+    else if (argument.value == 0)
+      values.push_back({parameter.name, "nullptr"});
+  }
+  const auto shape = [&](const Dim3& along) {
+    return scenario.grid[1] * scenario.grid[2] == 1 ? std::to_string(along[0])
+                                                    : fmt::format("({}, {}, {})", along[0], along[1], along[2]);
+  };
+  if ((wanted & unknown::Grid) != 0) values.push_back({"gridDim", shape(scenario.grid)});
+  if ((wanted & unknown::BlockIndex) != 0) values.push_back({"blockIdx", shape(scenario.blockIndex)});
+  if ((wanted & unknown::SharedBytes) != 0 && scenario.dynamicBytes)
+    values.push_back({"dynamic shared bytes", std::to_string(scenario.dynamicBytes->value)});
+  return values;
+}
+
+} // namespace smemlint

@@ -1,0 +1,73 @@
+// Turns a launch, the user's options and a choice of sample into a scenario that the host could really produce.
+#pragma once
+
+#include "analyzer/execute/run.h"
+#include "analyzer/model/launch.h"
+
+namespace smemlint {
+
+struct Sample {
+  int64_t size = 0;        ///< What every unknown integer is set to, as far as the guards allow.
+  int64_t guardedSize = 0; ///< If not 0, the same for the program's inputs that a guard bounds.
+  bool flags = true;
+  bool lastBlock = false;
+  bool nullPointers = false;
+  bool typical = false; ///< Sizes that cover the block, as callers usually pass.
+  DataSample data = DataSample::Varied;
+  std::map<size_t, int64_t> arguments; ///< By parameter: values that it must take.
+};
+
+class Sampler {
+public:
+  /// `seen` may be null.
+  Sampler(const Kernel& kernel, const Launch* seen, const LoweredKernel& lowered, const Settings& settings,
+          uint64_t dynamicLimit);
+
+  /// One for a block that is fixed, and otherwise the plausible ones that the host can produce, likeliest first.
+  const std::vector<Dim3>& blocks() const { return shapes; }
+  BlockSource blockSource() const { return source; }
+  bool guessesCluster() const { return clusterIsGuess; }
+  std::optional<uint64_t> fixedDynamicBytes() const;
+
+  std::optional<Scenario> scenarioFor(const Dim3& block, const Sample& sample) const;
+
+  Unknowns ofParameter(size_t index) const { return argumentUnknowns[index]; }
+  Unknowns unseen() const { return unseenBits; }
+  Unknowns accepted() const { return acceptedBits; }
+
+  std::vector<NamedValue> describe(const Scenario& scenario, Unknowns wanted) const;
+
+private:
+  void applyOptions();
+  void pin(HostExpression& expression, Number value);
+  void collectVariables();
+  void classify(const HostExpression& expression, Unknowns bits);
+  void chooseBlocks();
+  std::optional<Bindings> bind(const Dim3& block, const Sample& sample) const;
+  Sampled argumentOf(size_t index, const Bindings& bindings, const Sample& sample) const;
+
+  const Kernel& kernel;
+  const LoweredKernel& lowered;
+  const Settings& settings;
+  uint64_t dynamicLimit = 0;
+  Launch launch;
+  std::vector<HostExpression> replaced; ///< Keeps the variables in `pinned` alive.
+  Bindings pinned;
+  std::vector<const HostNode*> variables;
+  std::set<const HostNode*> ofArguments; ///< The variables that the arguments or the block use.
+  std::set<const HostNode*> ofReals;
+  std::set<const HostNode*> ofFlags;
+  std::set<const HostNode*> guarded;
+  std::set<const HostNode*> checkedUnseen; ///< Inputs that pass through a check that was not followed.
+  bool knowsSharedBytes = true;
+  bool constrainsBlock = true;
+  bool clusterIsGuess = false;
+  Dim3 cluster{1, 1, 1};
+  std::vector<Dim3> shapes;
+  BlockSource source = BlockSource::Launch;
+  std::vector<Unknowns> argumentUnknowns;
+  Unknowns unseenBits = unknown::Pointers;
+  Unknowns acceptedBits = 0;
+};
+
+} // namespace smemlint

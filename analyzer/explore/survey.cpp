@@ -1,0 +1,164 @@
+#include "analyzer/explore/survey.h"
+
+#include "analyzer/explore/trial.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace smemlint {
+namespace {
+
+/// The steps that a run on sampled sizes gets. Past them the first sample is shrunk, and a further one is cut short.
+constexpr uint64_t SampleSteps = 2'000'000;
+constexpr int64_t SmallestSize = 32;
+constexpr int64_t PartOfWarp = 24;
+constexpr int64_t LargeSize = 1 << 14;
+constexpr int64_t LargeGuardedSize = 1 << 20;
+constexpr size_t MaxTrials = 24;
+constexpr size_t MaxValuesForParameter = 8;
+constexpr unsigned MaxAssertionRounds = 8;
+
+constexpr Unknowns Sizes = unknown::Arguments | unknown::Grid | unknown::SharedBytes;
+
+bool isSame(const Scenario& left, const Scenario& right, Unknowns relevant) {
+  const auto same = [&](const Sampled& one, const Sampled& other) {
+    return (one.unknowns & relevant) == 0 || one.value == other.value;
+  };
+  return std::ranges::equal(left.arguments, right.arguments, same) && left.data == right.data &&
+         ((relevant & unknown::BlockIndex) == 0 || left.blockIndex == right.blockIndex) &&
+         ((relevant & unknown::Grid) == 0 || left.grid == right.grid) &&
+         left.dynamicBytes.value_or(Sampled{}).value == right.dynamicBytes.value_or(Sampled{}).value;
+}
+
+} // namespace
+
+Survey::Survey(const Kernel& kernel, const LoweredKernel& lowered, const Sampler& sampler, const Dim3& block,
+               uint64_t maxSteps)
+    : kernel(kernel), lowered(lowered), sampler(sampler), shape(block), maxSteps(maxSteps) {
+  // Two rounds of a loop that strides by the block, and of any tile up to the block's size.
+  const auto size = static_cast<int64_t>(2 * std::bit_ceil(std::max<uint64_t>(volume(block), 128)));
+  if (auto first = firstTrial({.size = size, .typical = true})) done.push_back(passAssertions(std::move(*first)));
+}
+
+std::optional<Trial> Survey::attempt(const Sample& sample, uint64_t steps) const {
+  auto scenario = sampler.scenarioFor(shape, sample);
+  if (!scenario) return std::nullopt;
+  scenario->maxSteps = std::min(steps, maxSteps);
+  RunResult result = runTrial(lowered, *scenario);
+  return Trial{sample, std::move(*scenario), std::move(result)};
+}
+
+std::optional<Trial> Survey::firstTrial(Sample sample) const {
+  for (; ((sampler.unseen() | sampler.accepted()) & unknown::Arguments) != 0 && sample.size > SmallestSize;
+       sample.size /= 4) {
+    auto trial = attempt(sample, SampleSteps);
+    if (!trial || trial->result.ending != Ending::OutOfSteps) return trial;
+    if ((trial->result.influence & unknown::Arguments) == 0) break;
+  }
+  return attempt(sample, maxSteps);
+}
+
+// Each round changes one argument so that the run gets past the assertion that stopped it.
+Trial Survey::passAssertions(Trial best) const {
+  for (unsigned round = 0; round < MaxAssertionRounds && best.result.ending == Ending::Rejected; ++round) {
+    std::vector<Sample> changes;
+    for (size_t index = 0; index < kernel.parameters.size(); ++index) {
+      if ((sampler.ofParameter(index) & best.result.influence & unknown::Arguments) == 0) continue;
+      std::vector<int64_t> values = valuesFor(index);
+      values.insert(values.end(),
+                    {best.sample.size / 2, best.sample.size * 2, SmallestSize, static_cast<int64_t>(volume(shape))});
+      std::ranges::sort(values, std::greater());
+      for (const int64_t value : values) changes.emplace_back(best.sample).arguments[index] = value;
+    }
+    const auto advances = [&](const Sample& sample) {
+      auto trial = firstTrial(sample);
+      if (!trial || (trial->result.ending == Ending::Rejected && trial->result.endSite <= best.result.endSite))
+        return false;
+      best = std::move(*trial);
+      return true;
+    };
+    if (std::ranges::none_of(changes, advances)) break;
+  }
+  return best;
+}
+
+void Survey::add(const Sample& sample) {
+  const auto scenario = done.size() < MaxTrials ? sampler.scenarioFor(shape, sample) : std::nullopt;
+  if (!scenario ||
+      std::ranges::any_of(done, [&](const Trial& trial) { return isSame(trial.scenario, *scenario, influence()); }))
+    return;
+  auto trial = attempt(sample, std::max(SampleSteps, 2 * done.front().result.steps));
+  if (trial && trial->result.ending != Ending::Rejected) done.push_back(std::move(*trial));
+}
+
+void Survey::widen() {
+  if (done.empty() || done.front().result.ending == Ending::Rejected ||
+      done.front().result.ending == Ending::OutOfSteps)
+    return;
+  const Sample base = done.front().sample;
+  const auto vary = [&](Unknowns when, auto change) {
+    Sample sample = base;
+    sample.typical = false;
+    change(sample);
+    if ((influence() & when) != 0) add(sample);
+  };
+  const Unknowns sizes = Sizes | (sampler.accepted() & unknown::BlockIndex);
+  const bool sizedAtRunTime = done.front().scenario.dynamicBytes.value_or(Sampled{}).unknowns != 0;
+  for (const bool last : {false, true})
+    vary(sizes | unknown::BlockIndex, [&](Sample& sample) {
+      sample.size += (sample.size / 8) + 5;
+      sample.flags = last;
+      sample.lastBlock = last;
+      sample.typical = true;
+    });
+  for (const int64_t small : {PartOfWarp, int64_t{1}}) vary(sizes, [&](Sample& sample) { sample.size = small; });
+  if (sizedAtRunTime) add({.size = PartOfWarp, .arguments = base.arguments});
+  vary(sampler.accepted() & Sizes, [](Sample& sample) {
+    sample.size = LargeSize;
+    sample.guardedSize = LargeGuardedSize;
+  });
+  for (const DataSample data : {DataSample::Tiny, DataSample::Wide, DataSample::SomeNegative})
+    vary(unknown::Data, [&](Sample& sample) { sample.data = data; });
+  vary(unknown::Pointers & unexplored(), [](Sample& sample) { sample.nullPointers = true; });
+  tryComparedValues(base);
+}
+
+void Survey::tryComparedValues(const Sample& base) {
+  for (size_t index = 0; index < kernel.parameters.size(); ++index)
+    for (const int64_t value : valuesFor(index)) {
+      if ((sampler.ofParameter(index) & unexplored() & unknown::Arguments) == 0) break;
+      Sample sample = base;
+      sample.typical = false;
+      sample.arguments[index] = value;
+      add(sample);
+    }
+}
+
+std::vector<int64_t> Survey::valuesFor(size_t parameter) const {
+  if (kernel.parameters[parameter].kind == Parameter::Kind::Flag) return {0, 1};
+  std::vector<int64_t> values;
+  for (const int64_t offset : {0, 1, -1})
+    for (const int64_t constant : lowered.hints.comparedWith[parameter])
+      if (constant >= 0 && constant <= LargeGuardedSize && constant + offset >= 0 &&
+          std::ranges::find(values, constant + offset) == values.end())
+        values.push_back(constant + offset);
+  values.resize(std::min(values.size(), MaxValuesForParameter));
+  return values;
+}
+
+Unknowns Survey::influence() const {
+  Unknowns all = 0;
+  for (const auto& trial : done) all |= trial.result.influence;
+  return all;
+}
+
+Unknowns Survey::unexplored() const {
+  Unknowns open = 0;
+  for (size_t edge = 0; edge < lowered.asWritten.edges.size(); ++edge) {
+    if (std::ranges::any_of(done, [&](const Trial& trial) { return trial.result.edgesTaken[edge]; })) continue;
+    for (const auto& trial : done) open |= trial.result.edgeUnknowns[edge];
+  }
+  return open;
+}
+
+} // namespace smemlint

@@ -1,0 +1,46 @@
+// Runs one block shape on as many samples as its unknowns call for.
+#pragma once
+
+#include "analyzer/explore/sampler.h"
+
+namespace smemlint {
+
+struct Trial {
+  Sample sample;
+  Scenario scenario;
+  RunResult result;
+};
+
+class Survey {
+public:
+  /// Runs the first sample that the kernel accepts.
+  Survey(const Kernel& kernel, const LoweredKernel& lowered, const Sampler& sampler, const Dim3& block,
+         uint64_t maxSteps);
+
+  /// Runs the samples that vary whatever has influenced a run.
+  void widen();
+
+  const Dim3& block() const { return shape; }
+  /// The first is in block 0. It is the only one that can have been rejected; there is none if no scenario was found.
+  const std::vector<Trial>& trials() const { return done; }
+  Unknowns influence() const;
+  /// The unknowns of the branches that have gone only one way so far.
+  Unknowns unexplored() const;
+
+private:
+  std::optional<Trial> attempt(const Sample& sample, uint64_t steps) const;
+  std::optional<Trial> firstTrial(Sample sample) const;
+  Trial passAssertions(Trial best) const;
+  void add(const Sample& sample);
+  void tryComparedValues(const Sample& base);
+  std::vector<int64_t> valuesFor(size_t parameter) const;
+
+  const Kernel& kernel;
+  const LoweredKernel& lowered;
+  const Sampler& sampler;
+  Dim3 shape;
+  uint64_t maxSteps;
+  std::vector<Trial> done;
+};
+
+} // namespace smemlint

@@ -1,0 +1,100 @@
+#include "analyzer/explore/trial.h"
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+/// Computing every value may take this many times the steps of the sliced run.
+constexpr uint64_t ValueRunFactor = 50;
+constexpr uint64_t MinValueRunSteps = 20'000'000;
+
+/// A tensor map is built at run time, so a copy is taken to reach the next copy's start, within what its mbarrier
+/// expects.
+std::map<uint32_t, uint32_t> inferTensorBytes(const std::map<uint32_t, TensorCopies>& copies,
+                                              const std::vector<Site>& sites) {
+  std::vector<std::pair<uint64_t, uint32_t>> bounds;
+  for (const auto& [site, own] : copies) {
+    uint64_t bound = own.room;
+    for (const auto& [otherSite, other] : copies)
+      for (const uint64_t offset : own.offsets)
+        if (const auto next = other.offsets.upper_bound(offset);
+            next != other.offsets.end() && sites[site].kind == sites[otherSite].kind)
+          bound = std::min(bound, *next - offset);
+    bounds.emplace_back(bound, site);
+  }
+  std::ranges::sort(bounds);
+  std::map<uint32_t, uint32_t> bytes;
+  for (auto [bound, site] : bounds) {
+    const TensorCopies& own = copies.at(site);
+    uint64_t left = own.phaseBytes;
+    for (const uint32_t other : own.phase) left -= std::min<uint64_t>(left, bytes.contains(other) ? bytes[other] : 0);
+    if (left > 0) bound = std::min<uint64_t>(bound, left / std::ranges::count(own.phase, site));
+    bytes[site] = std::max<uint64_t>(16, bound / 16 * 16);
+  }
+  return bytes;
+}
+
+bool samePair(const Collision& left, const Collision& right) {
+  return std::minmax(left.first.site, left.second.site) == std::minmax(right.first.site, right.second.site) &&
+         left.sameRound == right.sameRound;
+}
+
+void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& result) {
+  const auto someAgree = [&] { return std::ranges::any_of(result.collisions, &Collision::valuesAgree); };
+  // Where a tensor copy really ends is not known, so neither is what it leaves unwritten.
+  const bool followsUnwritten = result.readsUnwritten && result.tensorCopies.empty();
+  if (!followsUnwritten && !someAgree()) return;
+  scenario.maxSteps = std::max(MinValueRunSteps, ValueRunFactor * result.steps);
+  const auto compare = [&](const RunResult& valued, bool mustRecur) {
+    for (Collision& collision : result.collisions) {
+      const auto same =
+          std::ranges::find_if(valued.collisions, [&](const Collision& other) { return samePair(collision, other); });
+      if (!collision.valuesAgree || (same == valued.collisions.end() ? !mustRecur : same->valuesAgree)) continue;
+      collision.valuesAgree = false;
+      if (mustRecur && same != valued.collisions.end()) collision = *same;
+    }
+  };
+  const RunResult valued = run(kernel.unsliced(), kernel.arrays, scenario, Purpose::Values);
+  compare(valued, true);
+  if (valued.ending == Ending::OutOfSteps && result.ending != Ending::OutOfSteps && followsUnwritten)
+    result.gaps.try_emplace(0, "it reads unwritten shared memory, and following those values took too many steps");
+  for (BadAccess read : valued.badAccesses) {
+    // A read that races with the first write lacks a barrier, and nothing more.
+    const auto races = [&](const Collision& collision) {
+      return collision.first.site == read.step.site || collision.second.site == read.step.site;
+    };
+    if (read.kind != BadAccess::Kind::Uninitialized || !followsUnwritten ||
+        std::ranges::any_of(result.collisions, races))
+      continue;
+    read.evidence.control = result.influence;
+    result.badAccesses.push_back(std::move(read));
+  }
+  scenario.data = scenario.data == DataSample::Wide ? DataSample::Varied : DataSample::Wide;
+  if (someAgree()) compare(run(kernel.unsliced(), kernel.arrays, scenario, Purpose::Values), false);
+}
+
+} // namespace
+
+RunResult runTrial(const LoweredKernel& kernel, Scenario& scenario) {
+  const auto& sites = kernel.asWritten.sites;
+  RunResult result = run(kernel.asWritten, kernel.arrays, scenario, Purpose::Order);
+  if (!result.tensorCopies.empty()) {
+    scenario.tensorBytes = inferTensorBytes(result.tensorCopies, sites);
+    result = run(kernel.asWritten, kernel.arrays, scenario, Purpose::Order);
+  }
+  if (result.ending == Ending::Rejected) return result;
+  followValues(kernel, scenario, result);
+
+  // Arrivals that race with an mbarrier's initialisation are lost, and the wait that then hangs is no second fault.
+  const auto initialises = [&](const Collision& collision) {
+    return sites[collision.first.site].kind == SiteKind::BarrierInit ||
+           sites[collision.second.site].kind == SiteKind::BarrierInit;
+  };
+  if (std::ranges::any_of(result.collisions, initialises))
+    std::erase_if(result.barrierFaults,
+                  [](const BarrierFault& fault) { return fault.kind == BarrierFault::Kind::NeverEnds; });
+  return result;
+}
+
+} // namespace smemlint

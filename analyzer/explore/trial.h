@@ -1,0 +1,11 @@
+// Checks one scenario: a fast run, and a slower one with every value when the fast one leaves a question.
+#pragma once
+
+#include "analyzer/execute/run.h"
+
+namespace smemlint {
+
+/// Fills in `scenario.tensorBytes` when the kernel has tensor copies.
+RunResult runTrial(const LoweredKernel& kernel, Scenario& scenario);
+
+} // namespace smemlint

@@ -1,0 +1,97 @@
+#include "analyzer/frontend/errors.h"
+
+#include "analyzer/launch/ast_location.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace smemlint {
+namespace {
+
+/// Clang reads a typedef that it rejected as `int`, and uses it without another error.
+const clang::Decl* invalidPartOf(clang::QualType type) {
+  while (!type.isNull()) {
+    if (const auto* alias = type->getAs<clang::TypedefType>()) {
+      if (alias->getDecl()->isInvalidDecl()) return alias->getDecl();
+      type = alias->desugar();
+    } else if (const auto* array = type->getAsArrayTypeUnsafe()) {
+      type = array->getElementType();
+    } else if (const auto* tag = type->getAsTagDecl()) {
+      return tag->isInvalidDecl() ? tag : nullptr;
+    } else {
+      type = type->getPointeeType();
+    }
+  }
+  return nullptr;
+}
+
+const clang::Decl* invalidPartOf(const clang::Decl& declaration) {
+  if (declaration.isInvalidDecl()) return &declaration;
+  const auto* value = llvm::dyn_cast<clang::ValueDecl>(&declaration);
+  return value ? invalidPartOf(value->getType()) : nullptr;
+}
+
+struct Damage {
+  bool found = false;
+  const clang::Decl* cause = nullptr;
+
+  void blame(const clang::Decl* declaration) {
+    found |= declaration != nullptr;
+    if (!cause) cause = declaration;
+  }
+
+  void inspect(const clang::Stmt* statement) {
+    if (!statement || cause) return;
+    if (const auto* expression = llvm::dyn_cast<clang::Expr>(statement)) {
+      found |= expression->containsErrors();
+      blame(invalidPartOf(expression->getType()));
+    }
+    if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
+      blame(invalidPartOf(*reference->getDecl()));
+      const auto* variable = llvm::dyn_cast<clang::VarDecl>(reference->getDecl());
+      if (variable && variable->hasInit() && variable->getInit()->containsErrors()) blame(variable);
+    }
+    if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement))
+      for (const auto* declaration : declarations->decls()) blame(invalidPartOf(*declaration));
+    for (const auto* child : statement->children()) inspect(child);
+  }
+};
+
+} // namespace
+
+void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
+  if (level < clang::DiagnosticsEngine::Error) return;
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  Entry entry{.error = {.message = message.str().str()}};
+  if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
+    entry.at = diagnostic.getSourceManager().getExpansionLoc(diagnostic.getLocation());
+    entry.error.location = locate(diagnostic.getSourceManager(), entry.at);
+  }
+  log.push_back(std::move(entry));
+}
+
+std::optional<Related> ErrorLog::errorWithin(const clang::Decl& declaration) const {
+  const auto& sources = declaration.getASTContext().getSourceManager();
+  const auto range = sources.getExpansionRange(declaration.getSourceRange());
+  if (range.isInvalid()) return std::nullopt;
+  for (const auto& entry : log)
+    if (range.getBegin() <= entry.at && entry.at <= range.getEnd() &&
+        sources.getFileID(entry.at) == sources.getFileID(range.getBegin()))
+      return entry.error;
+  return std::nullopt;
+}
+
+std::optional<Related> ErrorLog::errorIn(const clang::FunctionDecl& function) const {
+  if (log.empty()) return std::nullopt;
+  if (auto own = errorWithin(function)) return own;
+  Damage damage{.found = function.isInvalidDecl()};
+  for (const auto* parameter : function.parameters()) damage.blame(invalidPartOf(*parameter));
+  damage.inspect(function.getBody());
+  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function))
+    for (const auto* initializer : constructor->inits()) damage.inspect(initializer->getInit());
+  if (!damage.found) return std::nullopt;
+  return (damage.cause ? errorWithin(*damage.cause) : std::nullopt).value_or(log.front().error);
+}
+
+} // namespace smemlint

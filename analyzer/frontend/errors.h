@@ -1,0 +1,32 @@
+// Collects compiler errors, and tells which functions they spoil.
+#pragma once
+
+#include "analyzer/model/finding.h"
+
+#include <clang/AST/Decl.h>
+#include <clang/Basic/Diagnostic.h>
+
+namespace smemlint {
+
+class ErrorLog : public clang::DiagnosticConsumer {
+public:
+  struct Entry {
+    Related error;
+    clang::SourceLocation at;
+  };
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
+
+  const std::vector<Entry>& entries() const { return log; }
+
+  /// The error that makes the function's body unreliable, if any. Clang drops statements that it cannot parse, so
+  /// an error anywhere in the function's text counts.
+  std::optional<Related> errorIn(const clang::FunctionDecl& function) const;
+
+private:
+  std::optional<Related> errorWithin(const clang::Decl& declaration) const;
+
+  std::vector<Entry> log;
+};
+
+} // namespace smemlint

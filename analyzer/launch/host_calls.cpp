@@ -1,0 +1,179 @@
+#include "analyzer/launch/ast_location.h"
+#include "analyzer/launch/host_walker.h"
+#include "analyzer/launch/scalars.h"
+
+#include <clang/AST/Attr.h>
+
+namespace smemlint {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+namespace {
+
+// Past these, a call's result is unknown, and a launch below it counts as having unseen callers.
+constexpr size_t MaxCallDepth = 24;
+constexpr size_t MaxHelperEffort = 50'000;
+constexpr size_t MaxEffort = 1'000'000;
+
+struct LibraryFunction {
+  llvm::StringRef name;
+  HostOp op;
+  size_t arity;
+};
+
+const LibraryFunction LibraryFunctions[] = {
+    {"min", HostOp::Minimum, 2},  {"max", HostOp::Maximum, 2},   {"fmin", HostOp::Minimum, 2},
+    {"fmax", HostOp::Maximum, 2}, {"ceil", HostOp::Ceiling, 1},  {"ceilf", HostOp::Ceiling, 1},
+    {"floor", HostOp::Floor, 1},  {"floorf", HostOp::Floor, 1},  {"trunc", HostOp::Truncate, 1},
+    {"move", HostOp::Named, 1},   {"forward", HostOp::Named, 1},
+};
+
+const llvm::StringRef InputFunctions[] = {"atoi",    "atol",   "atoll", "atof",   "strtol", "strtoul",
+                                          "strtoll", "strtod", "stoi",  "stol",   "stoul",  "stoll",
+                                          "stof",    "stod",   "scanf", "fscanf", "sscanf"};
+
+bool isMutableReference(clang::QualType type) {
+  return type->isLValueReferenceType() && !type.getNonReferenceType().isConstQualified();
+}
+
+const clang::Expr* addressedBy(const clang::Expr& argument) {
+  const auto* address = dyn_cast<clang::UnaryOperator>(argument.IgnoreParenCasts());
+  return address && address->getOpcode() == clang::UO_AddrOf ? address->getSubExpr() : nullptr;
+}
+
+HostExpression argumentFor(const Parameter& scalar, const HostValue& value) {
+  if (!value.contains(scalar.offset)) return hostVariable(HostOp::Unseen, scalar.name);
+  return value.at(scalar.offset);
+}
+
+} // namespace
+
+HostValue HostWalker::valueOfCall(const clang::CallExpr& call) {
+  if (const auto* launch = dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
+    recordLaunch(*launch);
+    return {};
+  }
+  const auto* callee = call.getDirectCallee();
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
+  llvm::ArrayRef<const clang::Expr*> written(call.getArgs(), call.getNumArgs());
+  const clang::Expr* object = nullptr;
+  if (const auto* member = dyn_cast<clang::CXXMemberCallExpr>(&call))
+    object = member->getImplicitObjectArgument();
+  else if (method && method->isInstance() && !written.empty())
+    object = written.consume_front();
+
+  if (object && method && method->isTrivial() && written.size() == 1) {
+    HostValue value = valueOf(written[0]);
+    assign(object, value);
+    return value;
+  }
+  if (object) valueOf(object);
+  std::vector<HostValue> arguments;
+  std::vector<HostExpression> scalars;
+  for (const auto* argument : written) {
+    arguments.push_back(addressedBy(*argument) ? HostValue{} : valueOf(argument));
+    for (const auto& part : arguments.back()) scalars.push_back(part.second);
+  }
+
+  const auto* definition = callee ? callee->getDefinition() : nullptr;
+  const bool library = callee && ast.getSourceManager().isInSystemHeader(callee->getLocation());
+  const llvm::StringRef name = library && callee->getIdentifier() ? callee->getName() : "";
+  const auto* known = llvm::find_if(LibraryFunctions, [&](const auto& row) { return row.name == name; });
+  if (known != std::end(LibraryFunctions) && !object && written.size() == known->arity &&
+      scalars.size() == known->arity && call.getType()->isArithmeticType())
+    return {{0, hostOperation(known->op, scalars)}};
+
+  const HostOp origin = llvm::is_contained(InputFunctions, name) ? HostOp::Input : HostOp::Unseen;
+  const bool entered = !library && shouldEnter(definition);
+  HostValue result = entered ? enter(*definition, arguments) : constantOf(call);
+  // A status code says nothing about the arguments, but a number may stand for a check on them.
+  if (!entered && result.empty())
+    result = unknown(call.getType(), "", origin, call.getType()->isBuiltinType() ? scalars : decltype(scalars){});
+
+  for (const auto& [index, argument] : llvm::enumerate(written)) {
+    const bool declared = callee && index < callee->getNumParams();
+    if (const auto* target = addressedBy(*argument)) {
+      // What a library stores through a pointer to a pointer is an allocation.
+      const bool allocates = library && target->getType()->isPointerType();
+      if (!target->getType().isConstQualified())
+        assign(target, allocates ? HostValue{{0, hostConstant(1)}} : unknown(target->getType(), "", origin));
+    } else if (declared ? isMutableReference(callee->getParamDecl(index)->getType()) : argument->isLValue()) {
+      assign(argument, entered && declared ? HostValue(state.variables[definition->getParamDecl(index)]) : HostValue{});
+    }
+  }
+  if (object && !(method && method->isConst())) assign(object, {});
+  if (callee && callee->isNoReturn()) state.reachable = false;
+  return result;
+}
+
+bool HostWalker::shouldEnter(const clang::FunctionDecl* definition) const {
+  if (!definition || !definition->hasBody() || definition->isInvalidDecl() || frames.size() >= MaxCallDepth)
+    return false;
+  if (llvm::any_of(frames, [&](const Frame& frame) { return frame.function == definition; })) return false;
+  return effort < (launchers.contains(definition) ? MaxEffort : MaxHelperEffort);
+}
+
+HostValue HostWalker::enter(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments) {
+  llvm::DenseSet<const clang::Decl*> outer;
+  for (const auto& entry : state.variables) outer.insert(entry.first);
+  for (const auto& [index, parameter] : llvm::enumerate(function.parameters())) {
+    bind(*parameter, index < arguments.size() ? arguments[index] : HostValue{});
+    outer.insert(parameter);
+  }
+  const HostExpression callerSelf = self;
+  if (!isLambda(function)) self = hostVariable(HostOp::Unseen, "this");
+  frames.push_back({.function = &function});
+  walk(function.getBody());
+  state.merge(std::move(frames.back().returned));
+  frames.pop_back();
+  self = callerSelf;
+
+  HostValue result = std::move(state.variables[&function]);
+  std::erase_if(state.variables, [&](const auto& entry) {
+    const auto* variable = dyn_cast<clang::VarDecl>(entry.first);
+    return !outer.contains(entry.first) && (!variable || variable->hasLocalStorage());
+  });
+  return result;
+}
+
+HostValue HostWalker::valueOfConstruction(const clang::CXXConstructExpr& construction) {
+  const auto* constructor = construction.getConstructor();
+  std::vector<HostValue> arguments;
+  for (const auto* argument : construction.arguments()) arguments.push_back(valueOf(argument));
+  if (constructor->isCopyOrMoveConstructor() && constructor->isTrivial()) return arguments.front();
+
+  const auto* definition = llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(constructor->getDefinition());
+  if (!definition || !definition->hasBody() || !definition->getBody()->children().empty()) return {};
+  for (const auto& [parameter, argument] : llvm::zip(definition->parameters(), arguments)) bind(*parameter, argument);
+  HostValue value;
+  for (const auto* initializer : definition->inits())
+    if (const auto offset = initializer->isMemberInitializer() ? offsetOf(initializer->getMember()) : std::nullopt)
+      for (const auto& [inner, part] : valueOf(initializer->getInit())) value[*offset + inner] = part;
+  return value;
+}
+
+void HostWalker::recordLaunch(const clang::CUDAKernelCallExpr& call) {
+  const auto* kernel = call.getDirectCallee();
+  const auto* configuration = call.getConfig();
+  if (!kernel || !configuration || configuration->getNumArgs() < 3 || !state.reachable) return;
+  Launch launch{.location = locate(ast.getSourceManager(), call.getBeginLoc())};
+  const auto shapeOf = [&](unsigned index) {
+    const HostValue shape = valueOf(configuration->getArg(index));
+    const auto along = [&](unsigned axis) { return argumentFor({.offset = axis * 4}, shape); };
+    return std::array{along(0), along(1), along(2)};
+  };
+  launch.grid = shapeOf(0);
+  launch.block = shapeOf(1);
+  launch.sharedBytes = scalarOf(configuration->getArg(2));
+  for (const auto& [index, parameter] : llvm::enumerate(kernel->parameters())) {
+    const HostValue value = index < call.getNumArgs() ? valueOf(call.getArg(index)) : HostValue{};
+    for (const auto& scalar : scalarsOf(ast, parameter->getType(), parameter->getNameAsString()))
+      launch.arguments.push_back(argumentFor(scalar, value));
+  }
+  launch.guards = state.guards;
+  reachedLaunches.insert(&call);
+  launches[kernel->getCanonicalDecl()].push_back(std::move(launch));
+}
+
+} // namespace smemlint

@@ -1,0 +1,177 @@
+#include "analyzer/launch/host_walker.h"
+
+#include <clang/AST/StmtCXX.h>
+
+namespace smemlint {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+void HostWalker::walkRoot(const clang::FunctionDecl& function) {
+  state = {};
+  effort = 0;
+  self = hostVariable(HostOp::Unseen, "this");
+  std::vector<HostValue> arguments;
+  for (const auto* parameter : function.parameters())
+    arguments.push_back(unknown(parameter->getType().getNonReferenceType(), parameter->getNameAsString(),
+                                function.isMain() ? HostOp::Input : HostOp::Unseen));
+  enter(function, arguments);
+}
+
+void HostWalker::walk(const clang::Stmt* statement) {
+  if (!statement) return;
+  if (const auto* label = dyn_cast<clang::SwitchCase>(statement)) return walkCase(*label);
+  if (const auto* label = dyn_cast<clang::LabelStmt>(statement)) {
+    // A goto may arrive with any values, and past any guard.
+    state.reachable = true;
+    state.guards.clear();
+    forgetChangedIn(frames.back().function->getBody());
+    return walk(label->getSubStmt());
+  }
+  if (!state.reachable && !isa<clang::CompoundStmt>(statement)) return;
+
+  if (const auto* expression = dyn_cast<clang::Expr>(statement)) {
+    valueOf(expression);
+  } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
+    for (const auto* declaration : declarations->decls())
+      if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) declare(*variable);
+  } else if (const auto* branch = dyn_cast<clang::IfStmt>(statement)) {
+    walkIf(*branch);
+  } else if (const auto* choice = dyn_cast<clang::SwitchStmt>(statement)) {
+    walkSwitch(*choice);
+  } else if (const auto* counted = dyn_cast<clang::ForStmt>(statement)) {
+    walk(counted->getInit());
+    walkLoop(*counted, counted->getCond(), counted->getBody());
+  } else if (const auto* loop = dyn_cast<clang::WhileStmt>(statement)) {
+    walkLoop(*loop, loop->getCond(), loop->getBody());
+  } else if (const auto* ranged = dyn_cast<clang::CXXForRangeStmt>(statement)) {
+    forget(*ranged->getLoopVariable());
+    walkLoop(*ranged, nullptr, ranged->getBody());
+  } else if (const auto* repeat = dyn_cast<clang::DoStmt>(statement)) {
+    const HostValue again = constantOf(*repeat->getCond());
+    if (!again.empty() && again.begin()->second->value == 0)
+      walkBreakable(repeat->getBody());
+    else
+      walkLoop(*repeat, nullptr, repeat->getBody());
+  } else if (const auto* result = dyn_cast<clang::ReturnStmt>(statement)) {
+    const HostValue value = valueOf(result->getRetValue());
+    state.variables[frames.back().function] = value;
+    leaveTo(frames.back().returned);
+  } else if (isa<clang::BreakStmt>(statement) && !frames.back().broken.empty()) {
+    leaveTo(frames.back().broken.back());
+  } else if (isa<clang::ContinueStmt, clang::GotoStmt>(statement)) {
+    state.reachable = false;
+  } else if (const auto* attempt = dyn_cast<clang::CXXTryStmt>(statement)) {
+    walk(attempt->getTryBlock());
+  } else {
+    for (const auto* child : statement->children()) walk(child);
+  }
+}
+
+void HostWalker::leaveTo(HostState& target) {
+  target.merge(state);
+  state.reachable = false;
+}
+
+void HostWalker::declare(const clang::VarDecl& variable) {
+  const auto type = variable.getType();
+  if (type->isReferenceType() && !type.getNonReferenceType().isConstQualified()) {
+    if (const auto slot = slotOf(variable.getInit())) escaped.insert(slot->variable);
+    escaped.insert(&variable);
+  }
+  const HostValue value = valueOf(variable.getInit());
+  if (variable.isStaticLocal() && !type.isConstQualified())
+    forget(variable);
+  else
+    bind(variable, value);
+}
+
+void HostWalker::walkIf(const clang::IfStmt& branch) {
+  walk(branch.getInit());
+  walk(branch.getConditionVariableDeclStmt());
+  const HostExpression condition = scalarOf(branch.getCond());
+  HostState other = state;
+  state.assume(condition);
+  walk(branch.getThen());
+  std::swap(state, other);
+  state.assume(hostNot(condition));
+  walk(branch.getElse());
+  other.merge(std::move(state));
+  state = std::move(other);
+}
+
+void HostWalker::walkSwitch(const clang::SwitchStmt& choice) {
+  walk(choice.getInit());
+  walk(choice.getConditionVariableDeclStmt());
+  const HostExpression value = scalarOf(choice.getCond());
+  std::map<const clang::SwitchCase*, HostExpression> cases;
+  const clang::SwitchCase* fallback = nullptr;
+  HostExpression none = hostConstant(1);
+  for (const auto* label = choice.getSwitchCaseList(); label; label = label->getNextSwitchCase()) {
+    const auto* numbered = dyn_cast<clang::CaseStmt>(label);
+    if (!numbered) {
+      fallback = label;
+      continue;
+    }
+    cases[label] = hostOperation(HostOp::Equal, {value, scalarOf(numbered->getLHS())});
+    none = hostAnd(none, hostNot(cases[label]));
+  }
+  cases[fallback] = none;
+  HostState skipped = state;
+  frames.back().switches.push_back(state);
+  frames.back().cases.push_back(std::move(cases));
+  state.reachable = false;
+  walkBreakable(choice.getBody());
+  frames.back().switches.pop_back();
+  frames.back().cases.pop_back();
+  skipped.assume(none);
+  if (!fallback) state.merge(std::move(skipped));
+}
+
+void HostWalker::walkCase(const clang::SwitchCase& label) {
+  if (const auto& frame = frames.back(); !frame.cases.empty() && frame.cases.back().contains(&label)) {
+    HostState entered = frame.switches.back();
+    entered.assume(frame.cases.back().at(&label));
+    state.merge(std::move(entered));
+  }
+  walk(label.getSubStmt());
+}
+
+void HostWalker::walkBreakable(const clang::Stmt* body) {
+  frames.back().broken.push_back({.reachable = false});
+  walk(body);
+  state.merge(std::move(frames.back().broken.back()));
+  frames.back().broken.pop_back();
+}
+
+// One pass stands for every iteration, since all that the loop changes is unknown in it and after it.
+void HostWalker::walkLoop(const clang::Stmt& loop, const clang::Expr* condition, const clang::Stmt* body) {
+  const HostState before = state;
+  const auto* counted = dyn_cast<clang::ForStmt>(&loop);
+  const auto forgetChanged = [&] {
+    for (const auto* child : loop.children())
+      if (!counted || child != counted->getInit()) forgetChangedIn(child);
+  };
+  forgetChanged();
+  if (condition) state.assume(scalarOf(condition));
+  walkBreakable(body);
+  state = before;
+  forgetChanged();
+}
+
+// Any use of a variable other than reading it, or binding a constant reference to it, may change it.
+void HostWalker::forgetChangedIn(const clang::Stmt* statement) {
+  if (!statement || isa<clang::UnaryExprOrTypeTraitExpr>(statement)) return;
+  if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(statement)) {
+    const bool reads = cast->getCastKind() == clang::CK_LValueToRValue || cast->getType().isConstQualified();
+    if (reads && slotOf(cast->getSubExpr())) return;
+  }
+  if (const auto* lambda = dyn_cast<clang::LambdaExpr>(statement)) return forgetChangedIn(lambda->getBody());
+  if (const auto* reference = dyn_cast<clang::DeclRefExpr>(statement))
+    if (const auto* variable = dyn_cast<clang::VarDecl>(reference->getDecl());
+        variable && !variable->getType().getNonReferenceType().isConstQualified())
+      forget(*variable);
+  for (const auto* child : statement->children()) forgetChangedIn(child);
+}
+
+} // namespace smemlint

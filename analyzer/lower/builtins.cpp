@@ -1,0 +1,189 @@
+#include "analyzer/lower/builtins.h"
+
+#include "analyzer/lower/builtin_table.h"
+#include "analyzer/lower/matrix.h"
+#include "analyzer/lower/memory_access.h"
+#include "analyzer/lower/ptx/emitter.h"
+#include "analyzer/lower/real_functions.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/xxhash.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::AtomicRMWInst;
+using llvm::dyn_cast;
+using llvm::StringRef;
+using llvm::Value;
+
+const std::pair<AtomicRMWInst::BinOp, Combine> AtomicOperations[] = {{AtomicRMWInst::Xchg, Combine::Exchange},
+                                                                     {AtomicRMWInst::Add, Combine::Add},
+                                                                     {AtomicRMWInst::Sub, Combine::Subtract},
+                                                                     {AtomicRMWInst::And, Combine::And},
+                                                                     {AtomicRMWInst::Or, Combine::Or},
+                                                                     {AtomicRMWInst::Xor, Combine::Xor},
+                                                                     {AtomicRMWInst::Min, Combine::MinSigned},
+                                                                     {AtomicRMWInst::Max, Combine::MaxSigned},
+                                                                     {AtomicRMWInst::UMin, Combine::MinUnsigned},
+                                                                     {AtomicRMWInst::UMax, Combine::MaxUnsigned},
+                                                                     {AtomicRMWInst::UIncWrap, Combine::Increment},
+                                                                     {AtomicRMWInst::UDecWrap, Combine::Decrement},
+                                                                     {AtomicRMWInst::FAdd, Combine::AddReal}};
+
+/// Functions without a body that are known neither to touch shared memory nor to synchronise.
+const StringRef HarmlessPrefixes[] = {"vprintf",       "__assertfail", "llvm.nvvm.tex", "llvm.nvvm.tld4",
+                                      "llvm.nvvm.txq", "llvm.nvvm.su", "cudaGet",       "cudaLaunchDevice",
+                                      "cudaStream",    "cudaEvent",    "cudaPeek",      "__cudaCDP"};
+const StringRef HarmlessNames[] = {"malloc", "free"};
+
+void replace(llvm::Instruction& old, Value* value) {
+  if (value && !old.getType()->isVoidTy()) old.replaceAllUsesWith(value);
+  old.eraseFromParent();
+}
+
+/// Clang writes CUDA's relaxed atomics as sequentially consistent, so that order counts only where the user asked.
+Order orderOfAtomic(const llvm::Instruction& atomic, llvm::AtomicOrdering ordering, const SourceIndex& index) {
+  const auto* location = atomic.getDebugLoc().get();
+  const bool fromLibrary = !location || index.isLibrary(location->getFilename().str());
+  return fromLibrary && ordering == llvm::AtomicOrdering::SequentiallyConsistent ? Order::Relaxed : orderOf(ordering);
+}
+
+Value* emitAtomic(llvm::IRBuilderBase& builder, Combine combine, Order order, uint8_t flags, Value* pointer,
+                  Value* value, Value* expected) {
+  if (combine == Combine::AddReal && !value->getType()->isFloatTy() && !value->getType()->isDoubleTy())
+    combine = Combine::Other;
+  return emitPrimitive(builder, {Opcode::Atomic, {variantOf(combine), SiteKind::Atomic, order, flags}},
+                       value->getType(), {pointer, value, expected});
+}
+
+void lowerAtomic(llvm::Instruction& instruction, const SourceIndex& index) {
+  llvm::IRBuilder<> builder(&instruction);
+  if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
+    const auto* row =
+        llvm::find_if(AtomicOperations, [&](const auto& known) { return known.first == update->getOperation(); });
+    replace(*update, emitAtomic(builder, row == std::end(AtomicOperations) ? Combine::Other : row->second,
+                                orderOfAtomic(*update, update->getOrdering(), index), 0, update->getPointerOperand(),
+                                update->getValOperand(), update->getValOperand()));
+  } else if (auto* swap = dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
+    Value* old = emitAtomic(builder, Combine::CompareExchange, orderOfAtomic(*swap, swap->getSuccessOrdering(), index),
+                            0, swap->getPointerOperand(), swap->getNewValOperand(), swap->getCompareOperand());
+    Value* pair = builder.CreateInsertValue(llvm::PoisonValue::get(swap->getType()), old, 0);
+    replace(*swap, builder.CreateInsertValue(pair, builder.CreateICmpEQ(old, swap->getCompareOperand()), 1));
+  } else if (auto* fence = dyn_cast<llvm::FenceInst>(&instruction)) {
+    replace(*fence, emitPrimitive(builder, {Opcode::Fence, {.order = orderOf(fence->getOrdering())}}, nullptr));
+  }
+}
+
+/// `words` follow `llvm.nvvm.atomic.`, as in `add.gen.f.cta`.
+Value* emitScopedAtomic(llvm::IRBuilderBase& builder, llvm::CallInst& call, StringRef words) {
+  const Combine combine = llvm::StringSwitch<Combine>(words.split('.').first)
+                              .Case("add", words.contains(".f.") ? Combine::AddReal : Combine::Add)
+                              .Case("exch", Combine::Exchange)
+                              .Case("cas", Combine::CompareExchange)
+                              .Case("and", Combine::And)
+                              .Case("or", Combine::Or)
+                              .Case("xor", Combine::Xor)
+                              .Case("min", Combine::MinSigned)
+                              .Case("max", Combine::MaxSigned)
+                              .Case("inc", Combine::Increment)
+                              .Case("dec", Combine::Decrement)
+                              .Default(Combine::Other);
+  return emitAtomic(builder, combine, Order::Relaxed, words.contains(".cta") ? flag::BlockScope : 0,
+                    call.getArgOperand(0), call.getArgOperand(call.arg_size() - 1), call.getArgOperand(1));
+}
+
+Value* emitFragment(llvm::IRBuilderBase& builder, llvm::CallInst& call, const Fragment& fragment, bool strided) {
+  Value* stride = strided ? call.getArgOperand(call.arg_size() - 1) : nullptr;
+  if (!call.getType()->isVoidTy())
+    return emitFragmentLoad(builder, fragment, call.getArgOperand(0), stride, call.getType());
+  const llvm::SmallVector<Value*> registers(llvm::drop_begin(call.args()));
+  emitFragmentStore(builder, fragment, call.getArgOperand(0), stride,
+                    emitPrimitive(builder, {Opcode::Opaque, {}}, builder.getInt32Ty(), registers));
+  return nullptr;
+}
+
+/// libdevice's maths is pure, but a few functions also return values through pointers.
+Value* emitMaths(llvm::IRBuilderBase& builder, llvm::CallInst& call, StringRef name) {
+  llvm::SmallVector<Value*> inputs;
+  llvm::copy_if(call.args(), std::back_inserter(inputs),
+                [](Value* argument) { return !argument->getType()->isPointerTy(); });
+  name.consume_front("fast_");
+  name.consume_back("_rn");
+  if (call.getType()->isFloatTy() && !findRealFunction(name)) name.consume_back("f");
+  if (const auto function = findRealFunction(name))
+    return emitPrimitive(builder, {Opcode::Real, {.variant = *function}}, call.getType(), inputs);
+
+  const auto opaque = [&](llvm::Type* type) {
+    inputs.push_back(builder.getInt64(llvm::xxh3_64bits(name)));
+    auto* result = emitPrimitive(builder, {Opcode::Opaque, {}}, type, inputs);
+    setDescription(*result, name);
+    return result;
+  };
+  const bool givesInteger = name == "frexp" || name == "remquo";
+  for (Value* argument : call.args())
+    if (argument->getType()->isPointerTy() && call.getArgOperand(0)->getType()->isFloatingPointTy())
+      builder.CreateStore(opaque(givesInteger ? builder.getInt32Ty() : call.getArgOperand(0)->getType()), argument);
+  return call.getType()->isVoidTy() ? nullptr : opaque(call.getType());
+}
+
+void lowerAsm(llvm::CallInst& call, const llvm::InlineAsm& code, ptx::Emitter& emitter) {
+  std::map<unsigned, unsigned> tied;
+  unsigned input = 0;
+  for (const auto& constraint : code.ParseConstraints()) {
+    if (constraint.isIndirect) {
+      llvm::IRBuilder<> builder(&call);
+      return replace(call, emitUnmodelled(builder, call.getType(), "inline PTX with a memory operand"));
+    }
+    if (constraint.Type != llvm::InlineAsm::isInput) continue;
+    if (unsigned result = 0; !StringRef(constraint.Codes.front()).getAsInteger(10, result)) tied[input] = result;
+    ++input;
+  }
+  emitter.replace(call, code.getAsmString(), llvm::SmallVector<Value*>(call.args()), tied);
+}
+
+void lowerCall(llvm::CallInst& call, ptx::Emitter& emitter) {
+  if (const auto* code = dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) return lowerAsm(call, *code, emitter);
+  const auto* callee = call.getCalledFunction();
+  if (!callee || !callee->isDeclaration()) return;
+  const StringRef name = callee->getName();
+  const llvm::SmallVector<Value*> arguments(call.args());
+  const unsigned results =
+      call.getType()->isStructTy() ? call.getType()->getStructNumElements() : !call.getType()->isVoidTy();
+  if (const auto text = ptxForBuiltin(name, results, call.arg_size())) return emitter.replace(call, *text, arguments);
+
+  llvm::IRBuilder<> builder(&call);
+  if (StringRef rest = name; rest.consume_front("llvm.nvvm.atomic.")) {
+    replace(call, emitScopedAtomic(builder, call, rest));
+  } else if (name.starts_with("llvm.nvvm.wmma.") && !name.contains(".mma.")) {
+    if (const auto fragment = fragmentNamed(name))
+      replace(call, emitFragment(builder, call, *fragment, name.contains(".stride")));
+  } else if (name.starts_with("llvm.nvvm.") && name.contains(".mma.")) {
+    replace(call, emitPrimitive(builder, {Opcode::Opaque, {.flags = flag::MixesLanes}}, call.getType(), arguments));
+  } else if (rest.consume_front("__nv_") && !rest.ends_with("_impl")) {
+    replace(call, emitMaths(builder, call, rest));
+  } else if (llvm::is_contained(HarmlessNames, name) ||
+             llvm::any_of(HarmlessPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); })) {
+    replace(call, call.use_empty() ? nullptr : emitPrimitive(builder, {Opcode::Sample, {}}, call.getType(), arguments));
+  }
+}
+
+} // namespace
+
+void lowerBuiltins(llvm::Function& function, const SourceIndex& index) {
+  std::vector<llvm::Instruction*> candidates;
+  for (auto& instruction : llvm::instructions(function))
+    if (llvm::isa<llvm::CallInst>(instruction) || instruction.isAtomic()) candidates.push_back(&instruction);
+  ptx::Emitter emitter(function);
+  for (auto* instruction : candidates) {
+    if (auto* call = dyn_cast<llvm::CallInst>(instruction))
+      lowerCall(*call, emitter);
+    else
+      lowerAtomic(*instruction, index);
+  }
+}
+
+} // namespace smemlint

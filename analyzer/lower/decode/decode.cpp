@@ -1,0 +1,232 @@
+#include "analyzer/lower/decode/decode.h"
+
+#include "analyzer/lower/compiled/atomics.h"
+#include "analyzer/lower/compiled/merge.h"
+#include "analyzer/lower/decode/values.h"
+#include "analyzer/lower/linear_address.h"
+#include "analyzer/lower/polling.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::dyn_cast;
+using llvm::Instruction;
+
+constexpr unsigned MaxStepsFromLoad = 6;
+
+bool sameAddress(const llvm::Value& left, const llvm::Value& right, const llvm::DataLayout& data) {
+  if (&left == &right) return true;
+  const LinearAddress first = linearise(left, data);
+  const LinearAddress second = linearise(right, data);
+  return first.array == second.array && first.constant == second.constant && llvm::equal(first.terms, second.terms);
+}
+
+bool isComputedFrom(const llvm::Value& value, const llvm::Value& pointer, unsigned steps) {
+  const auto* instruction = dyn_cast<Instruction>(&value);
+  if (!instruction || steps == 0 || llvm::isa<llvm::PHINode>(instruction)) return false;
+  if (const auto access = accessOf(*instruction))
+    return access->code == Opcode::Load && sameAddress(*access->pointer, pointer, instruction->getDataLayout());
+  return llvm::any_of(instruction->operand_values(),
+                      [&](const auto* operand) { return isComputedFrom(*operand, pointer, steps - 1); });
+}
+
+class Decoder {
+public:
+  Decoder(llvm::Function& kernel, const Layout& layout, Places& places, DecodeOptions options)
+      : layout(layout), places(places), flow(kernel), origins(!layout.arrays.empty()),
+        slice(sliceOf(flow, origins, options.everyValue)), polls(findPolls(flow, slice, origins)),
+        merges(options.merge ? mergeAccesses(flow, layout, origins) : Merges()),
+        values(program, layout, kernel.getDataLayout()) {}
+
+  Program run() {
+    program.sites.push_back({.place = places.of(nullptr)});
+    for (const auto* block : flow.order())
+      for (const auto& instruction : *block)
+        if (const auto primitive = primitiveOf(instruction);
+            origins.mayBeShared(instruction) || (primitive && primitive->code >= Opcode::Barrier))
+          siteOf(instruction);
+
+    for (const auto* block : flow.order()) {
+      starts[block] = program.ops.size();
+      for (const auto& instruction : *block)
+        if (instruction.isTerminator())
+          decodeEnd(instruction);
+        else if (slice.kept.contains(&instruction) && !llvm::isa<llvm::PHINode>(instruction))
+          decodeInstruction(instruction);
+    }
+    for (auto [edge, ends] : llvm::zip(program.edges, edgeEnds)) {
+      edge.target = starts.lookup(ends.first);
+      edge.join = ends.second ? starts.lookup(ends.second) : program.ops.size();
+    }
+    packSlots(program);
+    return std::move(program);
+  }
+
+private:
+  uint32_t siteOf(const Instruction& instruction) {
+    const auto [entry, added] = sites.try_emplace(&instruction, program.sites.size());
+    if (!added) return entry->second;
+    Site site{.place = places.of(instruction), .what = descriptionOf(instruction)};
+    if (const auto access = accessOf(instruction)) {
+      site.kind = access->mode.kind;
+      site.bytes = access->bytes;
+      site.readModifyWrite =
+          access->code == Opcode::Store && isComputedFrom(*access->stored, *access->pointer, MaxStepsFromLoad);
+    }
+    if (const auto merged = merges.find(&instruction); merged != merges.end() && !merged->second.issues.empty()) {
+      site.bytes = merged->second.issues.front().bytes;
+      site.merges = merged->second.accesses;
+    }
+    for (const auto* loop = flow.loops().getLoopFor(instruction.getParent()); loop; loop = loop->getParentLoop())
+      site.loops.insert(site.loops.begin(), {loopIds.try_emplace(loop, loopIds.size()).first->second,
+                                             places.of(loop->getStartLoc().get()).at});
+    site.loops.resize(std::min(site.loops.size(), TrackedLoopDepth));
+    program.sites.push_back(std::move(site));
+    return program.sites.size() - 1;
+  }
+
+  void decodeInstruction(const Instruction& instruction) {
+    if (const auto* local = dyn_cast<llvm::AllocaInst>(&instruction)) {
+      if (llvm::isa<llvm::ConstantInt>(local->getArraySize())) return;
+      const uint32_t site = siteOf(instruction);
+      program.sites[site].what = "a local array whose size is known only at run time";
+      program.ops.push_back({.code = Opcode::Unmodelled, .site = site});
+      return;
+    }
+    if (const auto access = accessOf(instruction)) return decodeAccess(instruction, *access);
+    const auto primitive = primitiveOf(instruction);
+    if (!primitive)
+      if (auto slots = decodeArithmetic(instruction, values)) return values.define(instruction, std::move(*slots));
+
+    const auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::SmallVector<const llvm::Value*> operands(call ? call->args() : instruction.operands());
+    const Primitive what = primitive.value_or(Primitive{Opcode::Opaque, {}});
+    if (what.code == Opcode::Opaque || what.code == Opcode::Sample) {
+      const uint32_t site = siteOf(instruction);
+      if (!primitive)
+        program.sites[site].what = call ? call->getCalledOperand()->getName() : instruction.getOpcodeName();
+      return values.define(instruction, values.emitUnknown(what, operands, instruction.getType(), site));
+    }
+    Op op = opFor(instruction, what);
+    if (what.code == Opcode::Unmodelled)
+      values.define(instruction, values.emitUnknown({Opcode::Sample, {}}, {}, instruction.getType(), op.site));
+    else if (!instruction.getType()->isVoidTy())
+      op.result = values.defineFresh(instruction).front();
+    program.ops.push_back(op);
+  }
+
+  Op opFor(const Instruction& call, Primitive primitive) {
+    Op op{.code = primitive.code, .mode = primitive.mode, .site = isPure(primitive.code) ? 0 : siteOf(call)};
+    if (!call.getType()->isVoidTy()) op.bits = values.partsOf(call.getType()).front().bits;
+    for (const auto& [index, operand] : llvm::enumerate(llvm::cast<llvm::CallInst>(call).args()))
+      op.in[index] = values.one(operand);
+    return op;
+  }
+
+  void decodeAccess(const Instruction& instruction, const MemoryAccess& memory) {
+    const Origin origin = origins.of(memory.pointer);
+    Access access{.space = origin.space, .bytes = memory.bytes, .alignment = memory.alignment};
+    if (origin.space == Space::Shared && !origin.anyShared && origin.objects.size() == 1)
+      access.array = layout.indexOf.lookup(origin.objects.front());
+    const auto merged = merges.find(&instruction);
+    access.issues = merged != merges.end() ? merged->second.issues : std::vector{issueOf(instruction, memory)};
+
+    Op op{.code = memory.code, .mode = memory.mode};
+    if (!memory.type) {
+      op = opFor(instruction, {memory.code, memory.mode});
+      if (!instruction.getType()->isVoidTy()) op.result = values.defineFresh(instruction).front();
+    } else {
+      op.in[0] = values.one(memory.pointer);
+      op.site = origin.space != Space::NotShared || memory.stored ? siteOf(instruction) : 0;
+      if (polls.loads.contains(&instruction)) op.mode.flags |= flag::Polled;
+    }
+    if (memory.type && slice.valued.contains(&instruction)) {
+      access.parts = values.partsOf(memory.type);
+      const Slots moved = memory.code == Opcode::Store ? values.of(memory.stored) : values.defineFresh(instruction);
+      for (auto [part, slot] : llvm::zip(access.parts, moved)) part.slot = slot;
+      if (memory.code == Opcode::Atomic)
+        op.in = {op.in[0], values.one(memory.stored), values.one(instruction.getOperand(2))};
+    }
+    op.detail = program.accesses.size();
+    program.accesses.push_back(std::move(access));
+    program.ops.push_back(op);
+  }
+
+  void decodeEnd(const Instruction& end) {
+    const auto& block = *end.getParent();
+    const auto* branch = dyn_cast<llvm::BranchInst>(&end);
+    Op op{.code = branch ? Opcode::Jump : Opcode::Exit, .detail = static_cast<uint32_t>(program.edges.size())};
+    if (branch && branch->isConditional() && slice.kept.contains(branch)) {
+      op.code = Opcode::Branch;
+      op.in[0] = values.one(branch->getCondition());
+      op.site = siteOf(end);
+      op.mode.flags = slice.steersSync.contains(branch) ? flag::SteersSync : 0;
+      addEdge(block, *branch->getSuccessor(0));
+      addEdge(block, *branch->getSuccessor(1));
+    } else if (branch) {
+      // A branch that decides nothing of interest goes straight to where its arms meet.
+      addEdge(block, branch->isConditional() ? *flow.joinOf(block) : *branch->getSuccessor(0));
+    }
+    program.ops.push_back(op);
+  }
+
+  void addEdge(const BasicBlock& from, const BasicBlock& to) {
+    Edge edge;
+    for (const auto& phi : to.phis())
+      if (slice.kept.contains(&phi) && phi.getBasicBlockIndex(&from) >= 0)
+        for (const auto [target, source] : llvm::zip(values.of(&phi), values.of(phi.getIncomingValueForBlock(&from))))
+          if (target != source) edge.moves.emplace_back(target, source);
+    // The moves happen at once, so a source that an earlier move overwrites is saved first.
+    std::vector<std::pair<Slot, Slot>> saves;
+    llvm::DenseSet<Slot> overwritten;
+    for (auto& [target, source] : edge.moves) {
+      if (overwritten.contains(source)) source = saves.emplace_back(values.fresh(), source).first;
+      overwritten.insert(target);
+    }
+    edge.moves.insert(edge.moves.begin(), saves.begin(), saves.end());
+
+    const auto depthOf = [](const llvm::Loop& loop) {
+      return static_cast<int8_t>(loop.getLoopDepth() <= TrackedLoopDepth ? loop.getLoopDepth() - 1 : -1);
+    };
+    const auto* loop = flow.loops().getLoopFor(&from);
+    if (loop && !loop->contains(&to))
+      edge.leaves = depthOf(*loop);
+    else
+      loop = nullptr;
+    if (flow.loops().isLoopHeader(&to)) {
+      loop = flow.loops().getLoopFor(&to);
+      (loop->contains(&from) ? edge.repeats : edge.enters) = depthOf(*loop);
+    }
+    if (const auto polling = polls.loops.find(loop); polling != polls.loops.end()) {
+      edge.polling = polling->second.polling;
+      edge.pollSite = siteOf(*polling->second.poll);
+    }
+    program.edges.push_back(std::move(edge));
+    edgeEnds.emplace_back(&to, flow.joinOf(from));
+  }
+
+  const Layout& layout;
+  Places& places;
+  ControlFlow flow;
+  Origins origins;
+  Slice slice;
+  Polls polls;
+  Merges merges;
+  Program program;
+  Values values;
+  llvm::DenseMap<const Instruction*, uint32_t> sites;
+  llvm::DenseMap<const llvm::Loop*, unsigned> loopIds;
+  llvm::DenseMap<const BasicBlock*, uint32_t> starts;
+  std::vector<std::pair<const BasicBlock*, const BasicBlock*>> edgeEnds; ///< Target and join.
+};
+
+} // namespace
+
+Program decode(llvm::Function& kernel, const Layout& layout, Places& places, DecodeOptions options) {
+  return Decoder(kernel, layout, places, options).run();
+}
+
+} // namespace smemlint

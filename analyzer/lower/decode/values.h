@@ -1,0 +1,55 @@
+// Gives LLVM's values their slots, and appends the ops that compute them. A vector or aggregate has one slot for each
+// of its scalars; an integer wider than 64 bits has one for each 64.
+#pragma once
+
+#include "analyzer/lower/layout.h"
+#include "analyzer/lower/primitive.h"
+#include "analyzer/lower/program.h"
+
+namespace smemlint {
+
+using Slots = llvm::SmallVector<Slot, 2>;
+
+constexpr uint64_t maskOf(unsigned bits) { return bits >= 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1; }
+
+class Values {
+public:
+  Values(Program& program, const Layout& layout, const llvm::DataLayout& data)
+      : program(program), layout(layout), data(data) {}
+
+  /// The scalars of a type as they lie in memory, without slots.
+  std::vector<Part> partsOf(llvm::Type* type) const;
+
+  Slots of(const llvm::Value* value);
+  Slot one(const llvm::Value* value) { return of(value).front(); }
+  void define(const llvm::Value& value, Slots slots) { known[&value] = std::move(slots); }
+  Slots defineFresh(const llvm::Value& value);
+
+  Slot constant(uint64_t value);
+  Slot fresh() { return program.slots++; }
+  Slot emit(Opcode code, unsigned bits, std::array<Slot, 4> in, Mode mode = {}, uint32_t site = 0);
+
+  /// Folds any number of operands into the scalars of `type`, by `Opaque` or `Sample`.
+  Slots emitUnknown(Primitive primitive, llvm::ArrayRef<const llvm::Value*> operands, llvm::Type* type, uint32_t site);
+
+private:
+  void appendParts(llvm::Type* type, uint64_t offset, std::vector<Part>& parts) const;
+  void appendConstant(const llvm::Constant& value, Slots& slots);
+  uint64_t evaluate(const llvm::Constant& value);
+  uint64_t addressOf(const llvm::GlobalValue& global);
+
+  Program& program;
+  const Layout& layout;
+  const llvm::DataLayout& data;
+  llvm::DenseMap<const llvm::Value*, Slots> known;
+  llvm::DenseMap<const llvm::Value*, uint64_t> addresses;
+  std::unordered_map<uint64_t, Slot> constants;
+};
+
+/// For an instruction that only computes. Gives nothing when it is not modelled.
+std::optional<Slots> decodeArithmetic(const llvm::Instruction& instruction, Values& values);
+
+/// Renumbers slots so that short-lived values share them, which keeps a warp's registers in the cache.
+void packSlots(Program& program);
+
+} // namespace smemlint

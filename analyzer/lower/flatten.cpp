@@ -1,0 +1,70 @@
+#include "analyzer/lower/flatten.h"
+
+#include "analyzer/lower/builtins.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace smemlint {
+namespace {
+
+/// Folding may turn a call through a pointer into a direct one, which the next round inlines.
+constexpr unsigned MaxRounds = 4;
+constexpr size_t MaxInstructions = 2'000'000;
+
+bool foldBranches(llvm::Function& function) {
+  const bool removed = llvm::removeUnreachableBlocks(function);
+  for (auto& block : llvm::make_early_inc_range(function)) llvm::MergeBlockIntoPredecessor(&block);
+  return removed;
+}
+
+} // namespace
+
+void tidy(llvm::Function& function, Passes& passes) {
+  foldBranches(function);
+  unsigned round = 0;
+  do {
+    passes.run(function, "sroa<preserve-cfg>,instsimplify");
+  } while (foldBranches(function) && ++round < MaxRounds);
+}
+
+void Flattener::flatten(llvm::Function& function) {
+  if (function.isDeclaration() || !started.insert(&function).second) return;
+  function.removeFnAttr(llvm::Attribute::OptimizeNone);
+  lowerBuiltins(function, index);
+  inlineCalls(function);
+  unsigned round = 0;
+  do {
+    tidy(function, passes);
+  } while (++round < MaxRounds && inlineCalls(function));
+  finished.insert(&function);
+}
+
+bool Flattener::inlineCalls(llvm::Function& function) {
+  std::vector<llvm::CallInst*> calls;
+  for (auto& instruction : llvm::instructions(function))
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+      if (call->getCalledFunction() && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+  size_t size = function.getInstructionCount();
+  bool changed = false;
+  // From the last to the first, so that splitting a block never moves the same instructions twice.
+  for (auto* call : llvm::reverse(calls)) {
+    auto& callee = *call->getCalledFunction();
+    flatten(callee);
+    const auto callsItself = [&](const llvm::User* user) {
+      const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+      return instruction && instruction->getFunction() == &callee;
+    };
+    if (!finished.contains(&callee) || llvm::any_of(callee.users(), callsItself)) continue;
+    size += callee.getInstructionCount();
+    if (size > MaxInstructions) break;
+    llvm::InlineFunctionInfo info;
+    changed |= llvm::InlineFunction(*call, info, false, nullptr, false).isSuccess();
+  }
+  return changed;
+}
+
+} // namespace smemlint

@@ -1,0 +1,31 @@
+// Inlines everything into a function and turns its variables into values. No shared access is forwarded or moved,
+// because an optimiser assumes that there are no races, and so hides them.
+#pragma once
+
+#include "analyzer/lower/passes.h"
+#include "analyzer/model/source_index.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace smemlint {
+
+class Flattener {
+public:
+  Flattener(Passes& passes, const SourceIndex& index) : passes(passes), index(index) {}
+
+  /// Works in place, callees first and each only once. Calls that remain are recursive, indirect or undefined.
+  void flatten(llvm::Function& function);
+
+private:
+  bool inlineCalls(llvm::Function& function);
+
+  Passes& passes;
+  const SourceIndex& index;
+  llvm::DenseSet<const llvm::Function*> started;
+  llvm::DenseSet<const llvm::Function*> finished;
+};
+
+/// Promotes variables, folds constants and removes dead branches.
+void tidy(llvm::Function& function, Passes& passes);
+
+} // namespace smemlint

@@ -1,0 +1,82 @@
+#include "analyzer/lower/hints.h"
+
+#include "analyzer/lower/linear_address.h"
+#include "analyzer/lower/memory_access.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::dyn_cast;
+
+constexpr unsigned MaxStepsToComparison = 3;
+
+std::optional<unsigned> threadAxisOf(const llvm::Value& value) {
+  const auto primitive = primitiveOf(value);
+  if (!primitive || primitive->code != Opcode::Special || primitive->mode.variant >= variantOf(Special::BlockShape))
+    return std::nullopt;
+  return primitive->mode.variant;
+}
+
+/// The dimension whose stride is the thread index's coefficient is the one that the index selects.
+void noteExtents(const LinearAddress& address, const SharedArray& array, LaunchHints& hints) {
+  for (const auto& [term, coefficient] : address.terms) {
+    const auto axis = threadAxisOf(*term);
+    uint64_t stride = array.elementBytes;
+    for (const uint64_t extent : llvm::reverse(array.extents)) {
+      if (axis && extent != 0 && stride == static_cast<uint64_t>(coefficient)) {
+        auto& known = hints.extent[*axis];
+        known = std::min<uint64_t>({extent, MaxBlockThreads, known == 0 ? extent : known});
+      }
+      stride *= extent;
+    }
+  }
+}
+
+void noteComparisons(const llvm::Value& value, unsigned steps, std::vector<int64_t>& constants) {
+  for (const auto* user : value.users()) {
+    if (!llvm::isa<llvm::ICmpInst, llvm::CastInst, llvm::BinaryOperator, llvm::SwitchInst>(user)) continue;
+    const auto* operation = llvm::cast<llvm::Instruction>(user);
+    if (const auto* choice = dyn_cast<llvm::SwitchInst>(user))
+      for (const auto& label : choice->cases()) constants.push_back(label.getCaseValue()->getSExtValue());
+    const bool tests = llvm::isa<llvm::ICmpInst>(user) || operation->getOpcode() == llvm::Instruction::And;
+    for (const auto* operand : user->operand_values())
+      if (const auto* constant = dyn_cast<llvm::ConstantInt>(operand);
+          constant && tests && constant->getBitWidth() <= 64)
+        constants.push_back(constant->getSExtValue());
+    if (steps > 0 && !llvm::isa<llvm::ICmpInst>(user)) noteComparisons(*user, steps - 1, constants);
+  }
+}
+
+bool usesCluster(Primitive primitive) {
+  const auto special = static_cast<Special>(primitive.mode.variant);
+  if (primitive.code == Opcode::Special) return special == Special::ClusterRank;
+  return primitive.code == Opcode::MapToRank || primitive.code == Opcode::ClusterArrive;
+}
+
+} // namespace
+
+LaunchHints findHints(llvm::Function& kernel, const Layout& layout, size_t parameters, const SourceIndex& index) {
+  LaunchHints hints{.comparedWith = std::vector<std::vector<int64_t>>(parameters)};
+  for (const auto& instruction : llvm::instructions(kernel)) {
+    // A library takes the thread's rank from all three axes, whatever the block's shape.
+    const auto isUsers = [&](const llvm::User* user) {
+      const auto* location = llvm::cast<llvm::Instruction>(user)->getDebugLoc().get();
+      return location && !index.isLibrary(location->getFilename().str());
+    };
+    if (const auto axis = threadAxisOf(instruction); axis && llvm::any_of(instruction.users(), isUsers))
+      hints.usesAxis[*axis] = true;
+    if (const auto primitive = primitiveOf(instruction)) hints.usesCluster |= usesCluster(*primitive);
+    if (isPrimitive(instruction, Opcode::Argument))
+      noteComparisons(instruction, MaxStepsToComparison,
+                      hints.comparedWith[llvm::cast<llvm::ConstantInt>(instruction.getOperand(0))->getZExtValue()]);
+    if (const auto access = accessOf(instruction); access && access->pointer && !layout.arrays.empty())
+      if (const LinearAddress address = linearise(*access->pointer, kernel.getDataLayout()); address.array)
+        noteExtents(address, layout.arrays[layout.indexOf.lookup(address.array)], hints);
+  }
+  return hints;
+}
+
+} // namespace smemlint

@@ -1,0 +1,128 @@
+#include "analyzer/lower/lower.h"
+
+#include "analyzer/lower/address.h"
+#include "analyzer/lower/compiled/optimise.h"
+#include "analyzer/lower/decode/decode.h"
+#include "analyzer/lower/flatten.h"
+#include "analyzer/lower/hints.h"
+#include "analyzer/lower/memory_access.h"
+#include "analyzer/lower/prepare.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace smemlint {
+namespace {
+
+constexpr llvm::StringLiteral Canonicalise = "mergereturn,lower-switch,unreachableblockelim,loop-simplify,lcssa";
+
+llvm::DenseMap<const llvm::Value*, unsigned> countKernelsUsing(const llvm::Module& module) {
+  llvm::DenseMap<const llvm::Value*, unsigned> counts;
+  for (const auto& variable : module.globals()) {
+    if (!isSharedVariable(variable)) continue;
+    llvm::SmallPtrSet<const llvm::Value*, 16> seen;
+    llvm::SmallVector<const llvm::Value*> pending{&variable};
+    while (!pending.empty()) {
+      const auto* value = pending.pop_back_val();
+      if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value)) value = instruction->getFunction();
+      if (!seen.insert(value).second) continue;
+      const auto* function = llvm::dyn_cast<llvm::Function>(value);
+      if (function && function->getCallingConv() == llvm::CallingConv::PTX_Kernel)
+        ++counts[&variable];
+      else
+        llvm::append_range(pending, value->users());
+    }
+  }
+  return counts;
+}
+
+llvm::Function& cloneOf(llvm::Function& function) {
+  llvm::ValueToValueMapTy mapping;
+  return *llvm::CloneFunction(&function, mapping);
+}
+
+bool isRelevant(const llvm::Instruction& instruction, Origins& origins) {
+  const auto primitive = primitiveOf(instruction);
+  const bool meets = primitive && synchronises(primitive->code) && primitive->code != Opcode::Fence;
+  return meets || isPrimitive(instruction, Opcode::Unmodelled) || origins.mayBeShared(instruction);
+}
+
+/// Global memory is not followed, so a shared address that is kept there would be lost.
+void findEscapes(llvm::Function& function, Places& places, std::vector<Gap>& gaps) {
+  Origins origins(true);
+  for (const auto& instruction : llvm::instructions(function)) {
+    const auto access = accessOf(instruction);
+    if (!access || !access->stored || !access->type->isPointerTy() || origins.of(access->stored).space != Space::Shared)
+      continue;
+    if (const Origin target = origins.of(access->pointer); target.outside && !target.anyLocal)
+      gaps.push_back({places.of(instruction), "a shared address is stored in global memory, where it is not followed"});
+  }
+}
+
+} // namespace
+
+struct Lowerer::State {
+  explicit State(Source source)
+      : source(source), passes(source.module), flattener(passes, source.index),
+        kernelsUsing(countKernelsUsing(source.module)) {}
+
+  std::optional<Related> errorReachedBy(const llvm::Function& function) const {
+    for (const auto& instruction : llvm::instructions(function))
+      if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->getCalledFunction())
+        if (const auto broken = source.brokenFunctions.find(call->getCalledFunction()->getName().str());
+            broken != source.brokenFunctions.end())
+          return broken->second;
+    return std::nullopt;
+  }
+
+  Source source;
+  Passes passes;
+  Flattener flattener;
+  llvm::DenseMap<const llvm::Value*, unsigned> kernelsUsing;
+};
+
+Lowerer::Lowerer(Source source) : state(std::make_unique<State>(source)) {}
+Lowerer::~Lowerer() = default;
+
+std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
+  auto* original = state->source.module.getFunction(kernel.mangled);
+  if (!original || original->isDeclaration()) return Related{kernel.location, "the compiler generated no code for it"};
+  auto& passes = state->passes;
+  state->flattener.flatten(*original);
+  if (auto error = state->errorReachedBy(*original)) return std::move(*error);
+
+  auto& written = cloneOf(*original);
+  exposeArguments(written, kernel);
+  tidy(written, passes);
+  lowerAssertions(written);
+  lowerRemainingCalls(written);
+  auto& compiled = cloneOf(written);
+  expandCopies(written, 16, passes);
+  passes.run(written, Canonicalise);
+
+  const auto layout = std::make_shared<Layout>(layOut(written, state->source.arrays, state->kernelsUsing));
+  if (layout->arrays.size() > address::MaxArrays)
+    return Related{kernel.location, "it has more than " + std::to_string(address::MaxArrays) + " shared variables"};
+  LoweredKernel lowered{.arrays = layout->arrays,
+                        .hints = findHints(written, *layout, kernel.parameters.size(), state->source.index)};
+  Origins origins(!layout->arrays.empty());
+  lowered.trivial =
+      llvm::none_of(llvm::instructions(written), [&](const auto& each) { return isRelevant(each, origins); });
+  if (!lowered.trivial) {
+    const auto places = std::make_shared<Places>(state->source.index, kernel.location);
+    findEscapes(written, *places, lowered.gaps);
+    lowered.asWritten = decode(written, *layout, *places, {});
+    lowered.unsliced = [&written, layout, places, program = std::optional<Program>()]() mutable -> const Program& {
+      if (!program) program = decode(written, *layout, *places, {.everyValue = true});
+      return *program;
+    };
+    expandCopies(compiled, 4, passes);
+    optimiseAsNvcc(compiled, passes);
+    passes.run(compiled, Canonicalise);
+    lowered.asCompiled = decode(compiled, *layout, *places, {.merge = true});
+  }
+  compiled.eraseFromParent();
+  return lowered;
+}
+
+} // namespace smemlint

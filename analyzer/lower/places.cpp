@@ -1,0 +1,46 @@
+#include "analyzer/lower/places.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+
+namespace smemlint {
+namespace {
+
+const llvm::DILocation* lineOf(const llvm::Value* value) {
+  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+  const auto* location = instruction ? instruction->getDebugLoc().get() : nullptr;
+  return location && location->getLine() != 0 ? location : nullptr;
+}
+
+} // namespace
+
+// The optimiser drops the line of an instruction that it hoists or merges. Its neighbours then speak for it.
+Place Places::of(const llvm::Instruction& instruction) {
+  if (const auto* own = lineOf(&instruction)) return of(own);
+  for (const auto* operand : llvm::reverse(instruction.operand_values()))
+    if (const auto* location = lineOf(operand)) return of(location);
+  for (const auto* user : instruction.users())
+    if (const auto* location = lineOf(user)) return of(location);
+  return of(instruction.getDebugLoc().get());
+}
+
+Place Places::of(const llvm::DILocation* innermost) {
+  const auto [entry, added] = known.try_emplace(innermost);
+  if (!added) return entry->second;
+  Place place;
+  for (const auto* frame = innermost; frame; frame = frame->getInlinedAt()) {
+    const Location location{.file = frame->getFilename().str(), .line = frame->getLine(), .column = frame->getColumn()};
+    if (location.line == 0) continue;
+    if (index.isLibrary(location.file)) {
+      if (frame == innermost) place.library = location;
+    } else if (place.at.line != 0) {
+      place.callers.push_back(index.accessAt(location));
+    } else {
+      place.at = index.accessAt(location);
+      place.statement = index.statementAround(location);
+    }
+  }
+  if (place.at.line == 0) place.at = place.statement = fallback;
+  return entry->second = place;
+}
+
+} // namespace smemlint

@@ -1,0 +1,216 @@
+#include "analyzer/lower/prepare.h"
+
+#include "analyzer/lower/memory_access.h"
+
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+using llvm::Value;
+
+/// Longer copies become loops.
+constexpr uint64_t MaxUnrolledCopy = 512;
+
+template <class Kind> std::vector<Kind*> allOf(llvm::Function& function) {
+  std::vector<Kind*> found;
+  for (auto& instruction : llvm::instructions(function))
+    if (auto* wanted = dyn_cast<Kind>(&instruction)) found.push_back(wanted);
+  return found;
+}
+
+Value* emitArgument(llvm::IRBuilderBase& builder, size_t index, llvm::Type* type) {
+  auto* own = type->isPointerTy() ? builder.getPtrTy(GlobalSpace) : type;
+  Value* value = emitPrimitive(builder, {Opcode::Argument, {}}, own, {builder.getInt32(index)});
+  return type->isPointerTy() ? builder.CreatePointerBitCastOrAddrSpaceCast(value, type) : value;
+}
+
+llvm::Type* typeOf(llvm::IRBuilderBase& builder, const Parameter& scalar) {
+  if (scalar.kind == Parameter::Kind::Pointer) return builder.getPtrTy();
+  if (scalar.kind != Parameter::Kind::Real) return builder.getIntNTy(scalar.bytes * 8);
+  return scalar.bytes == 4 ? builder.getFloatTy() : builder.getDoubleTy();
+}
+
+/// Whether the block does nothing that matters here before it traps.
+bool onlyTraps(const llvm::BasicBlock& block, Origins& origins) {
+  if (!isa<llvm::UnreachableInst>(block.getTerminator())) return false;
+  return llvm::none_of(block, [&](const llvm::Instruction& instruction) {
+    const auto primitive = primitiveOf(instruction);
+    const auto access = accessOf(instruction);
+    return (access && access->code != Opcode::Load && origins.mayBeShared(instruction)) ||
+           (primitive && primitive->code >= Opcode::Barrier);
+  });
+}
+
+/// Whether a function, or anything that it calls, might touch shared memory or synchronise other than through its
+/// arguments.
+bool mayMatter(llvm::Function& function, llvm::SmallPtrSetImpl<const llvm::Function*>& seen) {
+  if (!seen.insert(&function).second) return false;
+  if (function.isDeclaration() || !sharedVariablesOf(function).empty()) return true;
+  return llvm::any_of(allOf<llvm::CallInst>(function), [&](llvm::CallInst* call) {
+    if (const auto primitive = primitiveOf(*call)) return primitive->code > Opcode::Atomic;
+    auto* callee = call->getCalledFunction();
+    return !callee || (!isa<llvm::MemIntrinsic>(call) && !call->isLifetimeStartOrEnd() &&
+                       !callee->doesNotAccessMemory() && mayMatter(*callee, seen));
+  });
+}
+
+std::string describeCall(const llvm::CallInst& call) {
+  const auto* callee = call.getCalledFunction();
+  if (!callee) return "a call through a pointer";
+  const std::string name = "'" + llvm::StringRef(llvm::demangle(callee->getName())).split('(').first.str() + "'";
+  if (callee->isIntrinsic()) return "the intrinsic " + name;
+  return "the call of " + name +
+         (callee->isDeclaration() ? ", which has no body in this file,"
+                                  : ", which is recursive or too large to inline,");
+}
+
+void expandCopy(llvm::MemIntrinsic& copy, uint64_t length, unsigned widest) {
+  llvm::IRBuilder<> builder(&copy);
+  auto* transfer = dyn_cast<llvm::MemTransferInst>(&copy);
+  const llvm::Align to = copy.getDestAlign().valueOrOne();
+  const llvm::Align from = transfer ? transfer->getSourceAlign().valueOrOne() : to;
+  std::vector<std::pair<uint64_t, Value*>> pieces;
+  for (uint64_t offset = 0; offset < length;) {
+    const uint64_t bytes = std::min(
+        {std::bit_floor(length - offset), uint64_t{widest}, commonAlignment(std::min(to, from), offset).value()});
+    llvm::Type* type = builder.getIntNTy(8 * std::min<uint64_t>(bytes, 4));
+    Value* piece = nullptr;
+    if (transfer) {
+      if (bytes > 4) type = llvm::FixedVectorType::get(type, bytes / 4);
+      auto* load =
+          builder.CreateAlignedLoad(type, builder.CreatePtrAdd(transfer->getRawSource(), builder.getInt64(offset)),
+                                    commonAlignment(from, offset), copy.isVolatile());
+      markWholeObject(*load);
+      piece = load;
+    } else {
+      piece = builder.CreateMul(builder.CreateZExt(copy.getArgOperand(1), type),
+                                builder.CreateTrunc(builder.getInt32(0x01010101), type));
+      if (bytes > 4) piece = builder.CreateVectorSplat(bytes / 4, piece);
+    }
+    pieces.emplace_back(offset, piece);
+    offset += bytes;
+  }
+  for (const auto& [offset, piece] : pieces)
+    builder.CreateAlignedStore(piece, builder.CreatePtrAdd(copy.getRawDest(), builder.getInt64(offset)),
+                               commonAlignment(to, offset), copy.isVolatile());
+}
+
+} // namespace
+
+void exposeArguments(llvm::Function& function, const Kernel& kernel) {
+  llvm::IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
+  for (auto& parameter : function.args()) {
+    auto* whole = parameter.getParamByValType();
+    const auto isOwn = [&](const Parameter& scalar) { return scalar.position == parameter.getArgNo(); };
+    if (!whole) {
+      const auto own = llvm::find_if(kernel.parameters, isOwn);
+      const bool scalar = own != kernel.parameters.end() && !parameter.getType()->isAggregateType();
+      parameter.replaceAllUsesWith(scalar ? emitArgument(builder, own - kernel.parameters.begin(), parameter.getType())
+                                          : emitPrimitive(builder, {Opcode::Sample, {}}, parameter.getType()));
+      continue;
+    }
+    // What is not a known scalar, such as a long array, is unknown data.
+    auto* copy = builder.CreateAlloca(whole);
+    copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
+    parameter.replaceAllUsesWith(copy);
+    Value* data =
+        emitPrimitive(builder, {Opcode::Sample, {}}, builder.getPtrTy(), {builder.getInt32(parameter.getArgNo())});
+    builder.CreateMemCpy(copy, copy->getAlign(), data, copy->getAlign(),
+                         function.getDataLayout().getTypeAllocSize(whole));
+    for (const auto& [index, scalar] : llvm::enumerate(kernel.parameters))
+      if (isOwn(scalar))
+        builder.CreateStore(emitArgument(builder, index, typeOf(builder, scalar)),
+                            builder.CreatePtrAdd(copy, builder.getInt64(scalar.offset)));
+  }
+}
+
+void lowerAssertions(llvm::Function& function) {
+  const auto assume = [](llvm::Instruction& at, Value* condition) {
+    llvm::IRBuilder<> builder(&at);
+    emitPrimitive(builder, {Opcode::Assume, {}}, nullptr, {condition});
+  };
+  for (auto* hint : allOf<llvm::AssumeInst>(function))
+    if (!isa<llvm::Constant>(hint->getArgOperand(0))) assume(*hint, hint->getArgOperand(0));
+
+  Origins origins(true);
+  for (auto* branch : allOf<llvm::BranchInst>(function)) {
+    if (!branch->isConditional()) continue;
+    const bool trapsIfSet = onlyTraps(*branch->getSuccessor(0), origins);
+    if (trapsIfSet == onlyTraps(*branch->getSuccessor(1), origins)) continue;
+    assume(*branch, trapsIfSet ? llvm::IRBuilder<>(branch).CreateNot(branch->getCondition()) : branch->getCondition());
+    branch->setCondition(llvm::ConstantInt::getBool(function.getContext(), !trapsIfSet));
+  }
+  llvm::removeUnreachableBlocks(function);
+
+  for (auto* end : allOf<llvm::UnreachableInst>(function)) {
+    auto* last = end->getPrevNode();
+    const auto* trap = llvm::dyn_cast_or_null<llvm::CallInst>(last);
+    const bool exits = last && isPrimitive(*last, Opcode::Exit);
+    if (exits || (trap && trap->getIntrinsicID() == llvm::Intrinsic::trap)) last->eraseFromParent();
+    if (!exits) assume(*end, llvm::ConstantInt::getFalse(function.getContext()));
+    llvm::IRBuilder<>(end).CreateRetVoid();
+    end->eraseFromParent();
+  }
+}
+
+void lowerRemainingCalls(llvm::Function& function) {
+  Origins origins(true);
+  for (auto* call : allOf<llvm::CallInst>(function)) {
+    auto* callee = call->getCalledFunction();
+    if (primitiveOf(*call) || isa<llvm::MemIntrinsic>(call)) continue;
+    if (const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(call)) {
+      if (callee->doesNotAccessMemory() && !call->getType()->isVoidTy()) continue;
+      if (intrinsic->isAssumeLikeIntrinsic() ||
+          llvm::is_contained({llvm::Intrinsic::trap, llvm::Intrinsic::stacksave, llvm::Intrinsic::stackrestore},
+                             intrinsic->getIntrinsicID())) {
+        if (!call->use_empty()) call->replaceAllUsesWith(llvm::PoisonValue::get(call->getType()));
+        call->eraseFromParent();
+        continue;
+      }
+    }
+    llvm::SmallPtrSet<const llvm::Function*, 8> seen;
+    const auto mayPointToOurs = [&](const Value* argument) {
+      if (!argument->getType()->isPointerTy()) return false;
+      const Origin origin = origins.of(argument);
+      return origin.space != Space::NotShared || !origin.objects.empty();
+    };
+    llvm::IRBuilder<> builder(call);
+    const llvm::SmallVector<Value*> arguments(call->args());
+    Value* result = nullptr;
+    if (!callee || llvm::any_of(arguments, mayPointToOurs) || mayMatter(*callee, seen))
+      result = emitUnmodelled(builder, call->getType(), describeCall(*call));
+    else if (!call->use_empty())
+      result = emitPrimitive(builder, {Opcode::Sample, {}}, call->getType(), arguments);
+    if (!call->use_empty()) call->replaceAllUsesWith(result);
+    call->eraseFromParent();
+  }
+}
+
+void expandCopies(llvm::Function& function, unsigned widest, Passes& passes) {
+  const auto& target = passes.analyses().getResult<llvm::TargetIRAnalysis>(function);
+  for (auto* copy : allOf<llvm::MemIntrinsic>(function)) {
+    const auto* length = dyn_cast<llvm::ConstantInt>(copy->getLength());
+    if (length && length->getZExtValue() <= MaxUnrolledCopy) {
+      expandCopy(*copy, length->getZExtValue(), widest);
+    } else if (auto* plain = dyn_cast<llvm::MemCpyInst>(copy)) {
+      llvm::expandMemCpyAsLoop(plain, target);
+    } else if (auto* fill = dyn_cast<llvm::MemSetInst>(copy)) {
+      llvm::expandMemSetAsLoop(fill);
+    } else if (!llvm::expandMemMoveAsLoop(llvm::cast<llvm::MemMoveInst>(copy), target)) {
+      llvm::IRBuilder<> builder(copy);
+      emitUnmodelled(builder, nullptr, "a memmove between address spaces");
+    }
+    copy->eraseFromParent();
+  }
+  passes.forget(function);
+}
+
+} // namespace smemlint

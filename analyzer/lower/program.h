@@ -1,0 +1,107 @@
+// One view of a kernel, decoded for the executor. It holds nothing of LLVM.
+#pragma once
+
+#include "analyzer/lower/operation.h"
+#include "analyzer/model/facts.h"
+
+#include <functional>
+
+namespace smemlint {
+
+/// A register. Slot 0 holds the constant 0, and stands for an operand or result that is absent or sliced away.
+using Slot = uint32_t;
+
+struct Op {
+  Opcode code = Opcode::Exit;
+  uint8_t bits = 64; ///< Of the operands.
+  Mode mode;
+  Slot result = 0;
+  std::array<Slot, 4> in{};
+  uint32_t site = 0;
+  uint32_t detail = 0; ///< Indexes `accesses` for an access, and `edges` for a jump or branch.
+};
+
+/// One scalar of what an access moves.
+struct Part {
+  enum class Type : uint8_t { Integer, Real, Pointer };
+
+  Slot slot = 0;
+  uint16_t offset = 0;
+  uint8_t bits = 0;
+  Type type = Type::Integer;
+
+  unsigned bytes() const { return (bits + 7) / 8; }
+};
+
+enum class Space : uint8_t { Shared, NotShared, Either };
+
+/// How an atomic is compiled.
+enum class Service : uint8_t { Direct, Counted, Looped };
+
+/// What the machine code does for an access, when that differs from the access itself.
+struct Issue {
+  int offset = 0;
+  unsigned bytes = 0;
+  Service service = Service::Direct;
+  bool oneLane = false; ///< The lanes combine their operands first, and one issues the atomic.
+};
+
+struct Access {
+  Space space = Space::Either;
+  std::optional<uint32_t> array; ///< Where the pointer's origin is certain.
+  unsigned bytes = 0;
+  unsigned alignment = 1;
+  std::vector<Part> parts;   ///< Empty when nothing needs the value.
+  std::vector<Issue> issues; ///< Empty when the access was merged into another.
+};
+
+enum class Polling : uint8_t {
+  No,
+  Waits,     ///< The loop does nothing but wait for another thread.
+  AmongWork, ///< The loop may also end without help.
+};
+
+struct Edge {
+  uint32_t target = 0;
+  uint32_t join = 0;                        ///< Where the two arms of the branch meet again.
+  std::vector<std::pair<Slot, Slot>> moves; ///< Destination and source, in order.
+  int8_t enters = -1;                       ///< The depth of the loop that the edge enters, repeats or leaves.
+  int8_t repeats = -1;
+  int8_t leaves = -1;
+  Polling polling = Polling::No; ///< Of the loop that it repeats or leaves.
+  uint32_t pollSite = 0;
+};
+
+/// Ops are ordered so that a loop is contiguous and a join follows its arms. Running the lanes that are furthest
+/// behind first therefore makes warps reconverge.
+struct Program {
+  std::vector<Op> ops;
+  std::vector<Access> accesses;
+  std::vector<Edge> edges;
+  std::vector<Site> sites;
+  std::vector<std::pair<Slot, uint64_t>> constants;
+  uint32_t slots = 1;
+  std::vector<uint8_t> tables; ///< The constant tables that it reads.
+  uint64_t localBytes = 0;
+};
+
+/// What a kernel's code suggests about its launch.
+struct LaunchHints {
+  std::array<bool, 3> usesAxis{};
+  std::array<uint32_t, 3> extent{}; ///< Of the smallest array dimension that the thread index selects; 0 for none.
+  bool usesCluster = false;
+  std::vector<std::vector<int64_t>> comparedWith; ///< For each parameter.
+};
+
+struct LoweredKernel {
+  std::vector<SharedArray> arrays;
+  LaunchHints hints;
+  std::vector<Gap> gaps; ///< Those that hold whatever is run.
+  bool trivial = false;  ///< It reaches neither shared memory nor a barrier, and has no programs.
+  Program asWritten;
+  Program asCompiled;
+  /// As written and with every value, for following unwritten bytes and comparing stores. Built on first use.
+  std::function<const Program&()> unsliced;
+};
+
+} // namespace smemlint

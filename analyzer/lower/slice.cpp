@@ -1,0 +1,121 @@
+#include "analyzer/lower/slice.h"
+
+#include <utility>
+
+namespace smemlint {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::Instruction;
+
+bool isSync(const Instruction& instruction) {
+  const auto primitive = primitiveOf(instruction);
+  return primitive && (synchronises(primitive->code) || primitive->code == Opcode::Unmodelled);
+}
+
+class Slicer {
+public:
+  Slicer(const ControlFlow& flow, Origins& origins) : flow(flow), origins(origins) {}
+
+  Slice run(bool everyValue) {
+    for (const auto* block : flow.order())
+      for (const auto& instruction : *block) seed(instruction, everyValue);
+    while (!work.empty()) {
+      const auto [instruction, withValue] = work.pop_back_val();
+      visit(*instruction, withValue);
+    }
+    return std::move(slice);
+  }
+
+private:
+  void seed(const Instruction& instruction, bool everyValue) {
+    if (const auto access = accessOf(instruction)) {
+      const Origin origin = origins.of(access->pointer);
+      if (access->stored) addStore(instruction, origin);
+      const bool escapes = everyValue && access->stored && (origin.outside || origin.space != Space::NotShared);
+      if (escapes || origin.space != Space::NotShared) work.emplace_back(&instruction, escapes);
+    }
+    if (isSync(instruction)) markSteering(*instruction.getParent());
+    const bool endless = instruction.isTerminator() && !flow.joinOf(*instruction.getParent());
+    if (isSync(instruction) || isPrimitive(instruction, Opcode::Assume) || endless)
+      work.emplace_back(&instruction, true);
+  }
+
+  // Memory is followed by variable. Dynamic arrays all overlap, so they share the key of unknown shared memory.
+  static const void* keyOf(const llvm::Value* object) {
+    const auto* variable = dyn_cast<llvm::GlobalVariable>(object);
+    return variable && variable->isDeclaration() ? static_cast<const void*>(&AnyShared) : object;
+  }
+
+  void addStore(const Instruction& store, const Origin& origin) {
+    const auto file = [&](const void* key, const void* all) {
+      stores[key].push_back(&store);
+      stores[all].push_back(&store);
+    };
+    for (const auto* object : origin.objects) file(keyOf(object), isSharedVariable(*object) ? &AllShared : &AllLocal);
+    if (origin.anyShared) file(&AnyShared, &AllShared);
+    if (origin.anyLocal) file(&AnyLocal, &AllLocal);
+  }
+
+  void needMemory(const Origin& origin) {
+    const auto need = [&](const void* key) {
+      for (const auto* store : std::exchange(stores[key], {})) work.emplace_back(store, true);
+    };
+    for (const auto* object : origin.objects) {
+      need(keyOf(object));
+      need(isSharedVariable(*object) ? &AnyShared : &AnyLocal);
+    }
+    if (origin.anyShared) need(&AllShared);
+    if (origin.anyLocal) need(&AllLocal);
+  }
+
+  void needValue(const llvm::Value* value) {
+    if (const auto* instruction = dyn_cast<Instruction>(value)) work.emplace_back(instruction, true);
+  }
+
+  void visit(const Instruction& instruction, bool withValue) {
+    const auto access = accessOf(instruction);
+    const bool movesValue = access && access->type;
+    if (movesValue && withValue && slice.valued.insert(&instruction).second) {
+      llvm::for_each(instruction.operand_values(), [&](const auto* operand) { needValue(operand); });
+      if (access->code != Opcode::Store) needMemory(origins.of(access->pointer));
+    }
+    if (!slice.kept.insert(&instruction).second) return;
+    if (movesValue)
+      needValue(access->pointer);
+    else
+      llvm::for_each(instruction.operand_values(), [&](const auto* operand) { needValue(operand); });
+    if (const auto* phi = dyn_cast<llvm::PHINode>(&instruction))
+      for (const auto* from : phi->blocks()) needValue(from->getTerminator());
+    if (liveBlocks.insert(instruction.getParent()).second)
+      for (const auto* branch : flow.branchesDeciding(*instruction.getParent())) needValue(branch);
+  }
+
+  void markSteering(const llvm::BasicBlock& start) {
+    llvm::SmallVector<const llvm::BasicBlock*> pending{&start};
+    while (!pending.empty())
+      for (const auto* branch : flow.branchesDeciding(*pending.pop_back_val()))
+        if (slice.steersSync.insert(branch).second) pending.push_back(branch->getParent());
+  }
+
+  // Only their addresses are used, as keys.
+  static constexpr int AnyShared = 0;
+  static constexpr int AnyLocal = 1;
+  static constexpr int AllShared = 2;
+  static constexpr int AllLocal = 3;
+
+  const ControlFlow& flow;
+  Origins& origins;
+  Slice slice;
+  llvm::SmallVector<std::pair<const Instruction*, bool>> work;
+  llvm::DenseMap<const void*, std::vector<const Instruction*>> stores;
+  llvm::DenseSet<const llvm::BasicBlock*> liveBlocks;
+};
+
+} // namespace
+
+Slice sliceOf(const ControlFlow& flow, Origins& origins, bool everyValue) {
+  return Slicer(flow, origins).run(everyValue);
+}
+
+} // namespace smemlint

@@ -1,0 +1,172 @@
+// What the runs of one kernel showed. Rules turn these facts into findings.
+#pragma once
+
+#include "analyzer/model/kernel.h"
+#include "analyzer/model/site.h"
+#include "analyzer/model/unknowns.h"
+
+namespace smemlint {
+
+struct NamedValue {
+  std::string name;
+  std::string value;
+
+  bool operator==(const NamedValue&) const = default;
+};
+
+/// What a witness needed, and how widely it held.
+struct Evidence {
+  Unknowns address = 0; ///< The unknowns that decide where it happens.
+  Unknowns control = 0; ///< The unknowns that decide whether it is reached.
+  Dim3 block{};
+  std::vector<NamedValue> values; ///< The samples taken for those unknowns.
+  bool sampled = false;           ///< It needed something that the program does not fix.
+  bool unseenAddress = false;     ///< An address depends on a value that only unseen code sets.
+  bool unseenControl = false;
+  bool inEverySample = false; ///< Of the samples that reached the code.
+  bool inEveryTypicalSample = false;
+  bool inSomeTypicalSample = false;
+  bool onlyWithOverrun = false;       ///< Every sample that showed it also left an array through unseen values.
+  std::optional<Dim3> avoidedByBlock; ///< Another plausible shape for a guessed block, which does not show it.
+};
+
+/// One thread at one instruction.
+struct Step {
+  uint32_t site = 0;
+  uint32_t thread = 0; ///< Linear, within its block.
+  uint32_t rank = 0;   ///< Of its block in the cluster.
+  Rounds rounds{};
+};
+
+struct Element {
+  uint32_t array = 0;
+  int64_t offset = 0; ///< In bytes from the array's start.
+};
+
+/// What would order two accesses, from the cheapest up within each family.
+enum class Missing : uint8_t {
+  WarpBarrier,
+  BlockBarrier,
+  ClusterBarrier,
+  WarpBarrierBeforeArrival,
+  Fence,
+  ProxyFence,
+  CopyWait,
+  BarrierWait,
+  BulkWait,
+  MmaWait,
+};
+
+/// Two accesses to one byte that nothing orders, at least one of them a write.
+struct Collision {
+  Step first;
+  Step second;
+  Element element;
+  Missing missing = Missing::BlockBarrier;
+  bool sameRound = false;      ///< Both lie in the same iteration of every loop that they share.
+  bool exclusive = false;      ///< They lie on different arms of a branch.
+  bool valuesAgree = false;    ///< Both are stores, of the same value in every run.
+  bool bothFollowData = false; ///< Data decides each of the two addresses.
+  Evidence evidence;
+};
+
+struct BarrierFault {
+  enum class Kind : uint8_t {
+    DifferentSites, ///< `other` waits at another `__syncthreads`.
+    OthersExited,   ///< `other` has left the kernel.
+    NeverEnds,      ///< No thread can end the wait.
+  };
+
+  Kind kind = Kind::NeverEnds;
+  Step waiting;
+  std::optional<Step> other;
+  std::string detail;
+  Evidence evidence;
+};
+
+struct BadAccess {
+  enum class Kind : uint8_t { OutOfBounds, Misaligned, Uninitialized, BlockNotStarted, BlockHasExited };
+
+  Kind kind = Kind::OutOfBounds;
+  Step step;
+  Element element;
+  uint64_t limit = 0;          ///< The array's size, the alignment needed, or the other block's rank.
+  std::optional<Location> use; ///< Where an unwritten value is used.
+  Evidence evidence;
+};
+
+struct Wavefronts {
+  uint64_t taken = 0;
+  uint64_t ideal = 0;
+  uint64_t worst = 0; ///< Above `taken` when data decides the addresses; `taken` is then the best case.
+
+  bool operator==(const Wavefronts&) const = default;
+  Wavefronts& operator+=(const Wavefronts& other) {
+    taken += other.taken;
+    ideal += other.ideal;
+    worst += other.worst;
+    return *this;
+  }
+};
+
+enum class Precision : uint8_t { Exact, Estimate, Range };
+
+/// The lanes of one warp that meet in the most crowded bank.
+struct BankWitness {
+  unsigned ways = 1;
+  uint32_t warp = 0;
+  uint32_t lanes = 0;
+  unsigned bank = 0;
+  bool oneWord = false; ///< They are atomics on a single word.
+  std::array<Element, 2> elements;
+};
+
+/// The cost of one access as compiled, with its unrolled copies summed.
+struct AccessCost {
+  Site site;
+  Wavefronts wavefronts;
+  Precision precision = Precision::Exact;
+  BankWitness witness;
+  Evidence evidence;
+};
+
+/// Something that the analysis did not understand or could not finish.
+struct Gap {
+  Place place;
+  std::string reason;
+};
+
+enum class BlockSource : uint8_t { Launch, Option, LaunchBounds, Guess };
+
+struct SharedBudget {
+  uint64_t staticBytes = 0;
+  std::optional<uint64_t> dynamicBytes; ///< Where the program fixes it.
+  uint64_t staticLimit = 0;
+  uint64_t totalLimit = 0;
+  std::string architecture;
+};
+
+struct KernelFacts {
+  Kernel kernel;
+  std::optional<Location> launch;
+  Dim3 block{1, 1, 1};
+  BlockSource blockSource = BlockSource::Guess;
+  std::vector<NamedValue> values; ///< The arguments that `costs` are for.
+  std::vector<SharedArray> arrays;
+  SharedBudget budget;
+  std::vector<Site> sites; ///< As written; `Step::site` indexes them, in program order.
+
+  std::vector<AccessCost> costs;     ///< Of block 0.
+  std::vector<AccessCost> conflicts; ///< From every sample, each with the first sample that showed it.
+  std::vector<Collision> collisions;
+  std::vector<BarrierFault> barrierFaults;
+  std::vector<BadAccess> badAccesses;
+
+  std::vector<Gap> gaps;
+  std::vector<Gap> assumptions;
+  std::vector<Location> unreached; ///< Accesses that no sample executed, though some input might.
+  bool failed = false;             ///< Nothing could be run; `gaps` says why.
+  bool exhaustive = false;         ///< No unknown, guess or approximation took part.
+};
+
+} // namespace smemlint

@@ -1,0 +1,143 @@
+#include "analyzer/model/host_expression.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <unordered_set>
+
+namespace smemlint {
+namespace {
+
+constexpr Number Undefined = std::numeric_limits<Number>::quiet_NaN();
+
+/// Deeper expressions become unknowns, which bounds every recursion over them.
+constexpr unsigned MaxDepth = 400;
+
+Number wrap(Number value, int bits) {
+  const int unused = 64 - std::abs(bits);
+  const uint64_t raised = static_cast<uint64_t>(toInteger(value)) << unused;
+  return bits < 0 ? static_cast<Number>(static_cast<int64_t>(raised) >> unused) : static_cast<Number>(raised >> unused);
+}
+
+Number apply(const HostNode& node, Number a, Number b) {
+  switch (node.op) {
+  case HostOp::Add: return a + b;
+  case HostOp::Subtract: return a - b;
+  case HostOp::Multiply: return a * b;
+  case HostOp::Divide: return b == 0 ? Undefined : a / b;
+  case HostOp::Remainder: return std::fmod(a, b);
+  case HostOp::ShiftLeft: return std::ldexp(a, static_cast<int>(toInteger(b) & 63));
+  case HostOp::ShiftRight: return std::floor(std::ldexp(a, -static_cast<int>(toInteger(b) & 63)));
+  case HostOp::BitAnd: return toInteger(a) & toInteger(b);
+  case HostOp::BitOr: return toInteger(a) | toInteger(b);
+  case HostOp::BitXor: return toInteger(a) ^ toInteger(b);
+  case HostOp::Less: return a < b ? 1 : 0;
+  case HostOp::Equal: return a == b ? 1 : 0;
+  case HostOp::Minimum: return std::min(a, b);
+  case HostOp::Maximum: return std::max(a, b);
+  case HostOp::Ceiling: return std::ceil(a);
+  case HostOp::Floor: return std::floor(a);
+  case HostOp::Truncate: return std::trunc(a);
+  case HostOp::Wrap: return wrap(a, static_cast<int>(node.value));
+  default: return Undefined;
+  }
+}
+
+Number valueOf(const HostNode& node, const Bindings& bindings, Bindings& memo) {
+  if (node.op == HostOp::Constant) return node.value;
+  if (const auto bound = bindings.find(&node); bound != bindings.end()) return bound->second;
+  if (node.isUnknown()) return Undefined;
+  if (const auto known = memo.find(&node); known != memo.end()) return known->second;
+  const auto operand = [&](size_t index) { return valueOf(*node.operands[index], bindings, memo); };
+  const Number first = operand(0);
+  Number result = first;
+  if (node.op == HostOp::Select) {
+    if (!std::isnan(first))
+      result = operand(first != 0 ? 1 : 2);
+    else if (operand(1) == operand(2))
+      result = operand(1);
+  } else if (node.op != HostOp::Named && !std::isnan(first)) {
+    const Number second = node.operands.size() > 1 ? operand(1) : 0;
+    result = std::isnan(second) ? Undefined : apply(node, first, second);
+  }
+  return memo[&node] = result;
+}
+
+HostExpression make(HostNode node) {
+  for (const auto& operand : node.operands) node.depth = std::max(node.depth, operand->depth + 1);
+  if (node.depth > MaxDepth) node = {.op = HostOp::Unseen, .name = node.name};
+  return std::make_shared<const HostNode>(std::move(node));
+}
+
+HostExpression truthOf(const HostExpression& value) { return hostNot(hostNot(value)); }
+
+} // namespace
+
+int64_t toInteger(Number value) {
+  if (!std::isfinite(value)) return 0;
+  const auto magnitude = static_cast<uint64_t>(std::fmod(std::fabs(value), 0x1p64L));
+  return static_cast<int64_t>(value < 0 ? -magnitude : magnitude);
+}
+
+HostExpression hostConstant(Number value) { return make({.value = value}); }
+
+HostExpression hostVariable(HostOp origin, std::string name, std::vector<HostExpression> operands) {
+  return make({.op = origin, .name = std::move(name), .operands = std::move(operands)});
+}
+
+HostExpression hostOperation(HostOp op, std::vector<HostExpression> operands, Number value) {
+  const auto constant = [](const HostExpression& operand) { return operand->op == HostOp::Constant; };
+  if (op == HostOp::Select && constant(operands[0])) return operands[operands[0]->value != 0 ? 1 : 2];
+  if (op == HostOp::Select && operands[1] == operands[2]) return operands[1];
+  const bool folds = std::ranges::all_of(operands, constant);
+  const auto node = make({.op = op, .value = value, .operands = std::move(operands)});
+  return folds ? hostConstant(evaluate(node)) : node;
+}
+
+HostExpression hostNot(const HostExpression& condition) {
+  return hostOperation(HostOp::Equal, {condition, hostConstant(0)});
+}
+
+HostExpression hostAnd(const HostExpression& left, const HostExpression& right) {
+  return hostOperation(HostOp::Select, {left, truthOf(right), hostConstant(0)});
+}
+
+HostExpression hostOr(const HostExpression& left, const HostExpression& right) {
+  return hostOperation(HostOp::Select, {left, hostConstant(1), truthOf(right)});
+}
+
+Number evaluate(const HostExpression& expression, const Bindings& bindings) {
+  Bindings memo;
+  return valueOf(*expression, bindings, memo);
+}
+
+std::vector<const HostNode*> nodesOf(const HostExpression& expression, const Bindings& bindings) {
+  std::vector<const HostNode*> nodes{expression.get()};
+  std::unordered_set<const HostNode*> seen{expression.get()};
+  for (size_t next = 0; next < nodes.size(); ++next) {
+    if (nodes[next]->isUnknown() || bindings.contains(nodes[next])) continue;
+    for (const auto& operand : nodes[next]->operands)
+      if (seen.insert(operand.get()).second) nodes.push_back(operand.get());
+  }
+  return nodes;
+}
+
+std::vector<const HostNode*> unknownsOf(const HostExpression& expression, const Bindings& bindings) {
+  if (!std::isnan(evaluate(expression, bindings))) return {};
+  auto nodes = nodesOf(expression, bindings);
+  std::erase_if(nodes, [&](const HostNode* node) { return !node->isUnknown() || bindings.contains(node); });
+  return nodes;
+}
+
+const HostNode* copiedVariable(const HostExpression& expression) {
+  const HostNode* variable = nullptr;
+  for (const HostNode* node = expression.get();; node = node->operands.front().get()) {
+    if (node->isUnknown()) return node;
+    if (node->op == HostOp::Named)
+      variable = node;
+    else if (node->op != HostOp::Wrap)
+      return variable;
+  }
+}
+
+} // namespace smemlint

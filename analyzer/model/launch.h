@@ -1,0 +1,20 @@
+// One launch of a kernel, as the host code states it.
+#pragma once
+
+#include "analyzer/model/host_expression.h"
+#include "analyzer/model/source.h"
+
+#include <array>
+
+namespace smemlint {
+
+struct Launch {
+  Location location;
+  std::array<HostExpression, 3> grid;
+  std::array<HostExpression, 3> block;
+  HostExpression sharedBytes;
+  std::vector<HostExpression> arguments; ///< One for each of the kernel's `Parameter`s.
+  std::vector<HostExpression> guards;    ///< All hold whenever the launch is reached.
+};
+
+} // namespace smemlint

@@ -1,0 +1,47 @@
+// The outcome of an analysis, ready to be written in any format.
+#pragma once
+
+#include "analyzer/model/finding.h"
+
+namespace smemlint {
+
+enum class Status : uint8_t { Analysed, Partial, Failed };
+enum class Races : uint8_t { Found, NoneFound, NoneProved };
+
+struct FileReport {
+  std::string path;
+  Status status = Status::Analysed;
+  std::vector<std::string> missing; ///< Headers that were not found.
+  std::vector<Related> errors;      ///< What the compiler rejected, or why the file could not be read.
+  std::vector<Related> skipped;     ///< Kernel templates that nothing instantiates, by name.
+  bool read = true;
+};
+
+struct KernelReport {
+  Kernel kernel;
+  std::optional<Location> launch;
+  Dim3 block{};
+  BlockSource blockSource = BlockSource::Guess;
+  std::vector<NamedValue> values;
+  Status status = Status::Analysed;
+  Races races = Races::NoneFound;
+  bool usesSharedMemory = false;
+  Wavefronts wavefronts;
+  Precision precision = Precision::Exact;
+  std::vector<AccessCost> accesses;
+  std::vector<Related> gaps;
+  std::vector<Related> assumptions;
+  std::vector<Location> unreached;
+};
+
+struct Report {
+  std::optional<std::string> toolkit;
+  std::string architecture;
+  std::vector<FileReport> files;
+  std::vector<KernelReport> kernels;
+  std::vector<Finding> findings;
+  size_t hiddenNotes = 0;
+  std::vector<std::string> unmatchedOptions; ///< A complaint for each option that applied to no kernel.
+};
+
+} // namespace smemlint

@@ -1,0 +1,28 @@
+// What line tables lack: the extent of an access and of its statement, and which files are libraries.
+#pragma once
+
+#include "analyzer/model/source.h"
+
+#include <map>
+#include <set>
+
+namespace smemlint {
+
+class SourceIndex {
+public:
+  void addLibraryFile(std::string file) { libraries.insert(std::move(file)); }
+  /// `reported` is where line tables put the access; `written` is the expression that names the memory.
+  void addAccess(const Location& reported, const Location& written) { accesses.emplace(reported, written); }
+  void addStatement(const Location& begin, const Location& end) { statements.emplace(begin, end); }
+
+  bool isLibrary(const std::string& file) const { return libraries.contains(file); }
+  Location accessAt(const Location& reported) const;
+  Location statementAround(const Location& inside) const;
+
+private:
+  std::set<std::string> libraries;
+  std::map<Location, Location> accesses;
+  std::map<Location, Location> statements;
+};
+
+} // namespace smemlint

@@ -1,0 +1,10 @@
+// Writes a report as JSON. docs/usage.md describes the fields.
+#pragma once
+
+#include "analyzer/model/report.h"
+
+namespace smemlint {
+
+std::string jsonReport(const Report& report);
+
+} // namespace smemlint

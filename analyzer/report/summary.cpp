@@ -1,0 +1,91 @@
+#include "analyzer/report/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace smemlint {
+namespace {
+
+constexpr size_t MaxListed = 8;
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void addList(std::string& text, std::string_view heading, const std::set<std::string>& items,
+             std::string_view separator = ", ") {
+  if (items.empty()) return;
+  const auto end = std::next(items.begin(), static_cast<ptrdiff_t>(std::min(items.size(), MaxListed)));
+  text += fmt::format("{}{}{}\n", heading, fmt::join(items.begin(), end, separator),
+                      end == items.end() ? "" : fmt::format("{}and {} more", separator, items.size() - MaxListed));
+}
+
+std::string lineOf(const Location& location) { return fmt::format("{}:{}", location.file, location.line); }
+
+std::string findingsLine(const Report& report) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
+    if (const size_t count = std::ranges::count(report.findings, severity, &Finding::severity); count > 0)
+      parts.push_back(counted(count, nameOf(severity)));
+  if (parts.empty()) parts.emplace_back("No findings");
+  if (report.hiddenNotes > 0) parts.push_back(counted(report.hiddenNotes, "note") + " hidden (--notes shows them)");
+  return fmt::format("{}.\n", fmt::join(parts, ", "));
+}
+
+std::string kernelLines(const Report& report) {
+  std::map<std::pair<Location, std::string>, Status> worst;
+  std::set<std::string> guessed;
+  std::set<std::string> assumed;
+  std::set<std::string> unreached;
+  for (const KernelReport& entry : report.kernels) {
+    Status& status = worst[{entry.kernel.location, entry.kernel.name}];
+    status = std::max(status, entry.status);
+    if (entry.usesSharedMemory && entry.blockSource == BlockSource::Guess)
+      guessed.insert(fmt::format("{} ({}x{}x{})", entry.kernel.name, entry.block[0], entry.block[1], entry.block[2]));
+    for (const Related& each : entry.assumptions) assumed.insert(lineOf(each.location) + ": " + each.message);
+    for (const Location& each : entry.unreached) unreached.insert(lineOf(each));
+  }
+  std::map<Status, std::set<std::string>> names;
+  size_t whole = 0;
+  for (const auto& [kernel, status] : worst) {
+    names[status].insert(kernel.second);
+    whole += status == Status::Analysed ? 1 : 0;
+  }
+  std::string text = fmt::format("Fully analysed {} of {} in {}, for {}{}.\n", whole, counted(worst.size(), "kernel"),
+                                 counted(report.files.size(), "file"), report.architecture,
+                                 report.toolkit ? "" : " with the bundled CUDA headers");
+  addList(text, "Partly analysed: ", names[Status::Partial]);
+  addList(text, "Not analysed: ", names[Status::Failed]);
+  addList(text, "Guessed blocks (--block sets one): ", guessed);
+  addList(text, "Accesses that no sample reached (--arg sets a value): ", unreached);
+  addList(text, "Assumed:\n  ", assumed, "\n  ");
+  return text;
+}
+
+std::string fileLines(const Report& report) {
+  std::set<std::string> missing;
+  std::set<std::string> skipped;
+  std::set<std::string> errors;
+  for (const FileReport& file : report.files) {
+    missing.insert(file.missing.begin(), file.missing.end());
+    for (const Related& each : file.skipped) skipped.insert(each.message);
+    if (file.errors.empty() || file.status == Status::Failed) continue;
+    const Related& first = file.errors.front();
+    errors.insert(fmt::format("{} in {}; the first, on {}: {}", counted(file.errors.size(), "error"), file.path,
+                              lineOf(first.location), first.message));
+  }
+  std::string text;
+  addList(text, "Kernel templates that nothing instantiates: ", skipped);
+  addList(text, "Headers not found (give -I after --): ", missing);
+  addList(text, "Code that did not compile was left out:\n  ", errors, "\n  ");
+  return text;
+}
+
+} // namespace
+
+std::string summaryOf(const Report& report) { return findingsLine(report) + kernelLines(report) + fileLines(report); }
+
+} // namespace smemlint

@@ -1,0 +1,26 @@
+# Each layer is a shared library that must resolve every symbol through the layers that it names,
+# so a call against the architecture fails to link.
+
+function(smemlint_options target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                         $<$<BOOL:${SMEMLINT_WERROR}>:-Werror>
+                         "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS_NO_SHARED ON)
+endfunction()
+
+# smemlint_layer(NAME FOLDER [USES layer...] [PRECOMPILE header...]) builds every source under FOLDER.
+function(smemlint_layer name folder)
+  cmake_parse_arguments(LAYER "" "" "USES;PRECOMPILE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(smemlint_${name} SHARED ${sources})
+  smemlint_options(smemlint_${name})
+  list(TRANSFORM LAYER_USES PREPEND smemlint_)
+  target_link_libraries(smemlint_${name} PRIVATE ${LAYER_USES})
+  target_compile_options(smemlint_${name} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+  target_link_options(smemlint_${name} PRIVATE LINKER:--no-undefined)
+  if(LAYER_PRECOMPILE)
+    target_precompile_headers(smemlint_${name} PRIVATE ${LAYER_PRECOMPILE})
+  endif()
+endfunction()

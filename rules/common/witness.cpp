@@ -1,0 +1,76 @@
+#include "rules/common/witness.h"
+
+#include "rules/common/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+std::string blockText(const KernelFacts& facts, const Dim3& block) {
+  const std::string shape = "a " + shapeText(block) + " block";
+  switch (facts.blockSource) {
+  case BlockSource::Launch: return "launched here with " + shape;
+  case BlockSource::Option: return "analysed with " + shape + ", as --block asks";
+  case BlockSource::LaunchBounds: return "analysed with " + shape + ", taken from __launch_bounds__";
+  case BlockSource::Guess: break;
+  }
+  return fmt::format("{}, so {} was guessed; --block sets it",
+                     facts.launch ? "this launch does not fix the block" : "no launch was found", shape);
+}
+
+} // namespace
+
+Severity severityOf(const Evidence& evidence) {
+  const bool needsUnseenAddress = evidence.unseenAddress && !evidence.inEveryTypicalSample;
+  if (evidence.avoidedByBlock || evidence.onlyWithOverrun || needsUnseenAddress ||
+      (evidence.address & unknown::Data) != 0)
+    return Severity::Note;
+  return evidence.sampled ? Severity::Warning : Severity::Error;
+}
+
+void addNote(Finding& finding, const Location& location, std::string message) {
+  Related note{location, std::move(message)};
+  if (std::ranges::find(finding.related, note) == finding.related.end()) finding.related.push_back(std::move(note));
+}
+
+void addCallers(Finding& finding, const Place& place) {
+  const Location* callee = &place.at;
+  for (const Location& call : place.callers) {
+    addNote(finding, call, lineText(*callee, call) + " is reached through this call");
+    callee = &call;
+  }
+}
+
+void addWitness(Finding& finding, const KernelFacts& facts, const Evidence& evidence) {
+  const Location& launch = facts.launch ? *facts.launch : facts.kernel.location;
+  if (!evidence.values.empty()) addNote(finding, finding.location, "seen with " + valuesText(evidence.values));
+  if ((evidence.address & unknown::Data) != 0)
+    addNote(finding, finding.location,
+            finding.severity == Severity::Note ? "the address depends on data; the kernel needs data that avoids this"
+                                               : "the address depends on data, and the sampled data shows it");
+  else if ((evidence.control & unknown::Data) != 0)
+    addNote(finding, finding.location, "whether this is reached depends on data");
+  if (finding.severity == Severity::Note && !evidence.values.empty() &&
+      (evidence.unseenAddress || evidence.unseenControl || evidence.onlyWithOverrun))
+    addNote(finding, launch, "no visible caller passes these values; the kernel needs callers that avoid them");
+  addNote(finding, launch, blockText(facts, evidence.block));
+  if (evidence.avoidedByBlock)
+    addNote(finding, launch, fmt::format("a {} block avoids it", shapeText(*evidence.avoidedByBlock)));
+}
+
+std::vector<Finding> oneForEachPlace(std::vector<Finding> findings) {
+  std::vector<Finding> kept;
+  for (Finding& finding : findings) {
+    const auto same = std::ranges::find(kept, finding.location, &Finding::location);
+    if (same == kept.end())
+      kept.push_back(std::move(finding));
+    else if (finding.severity > same->severity)
+      *same = std::move(finding);
+  }
+  return kept;
+}
+
+} // namespace smemlint

@@ -1,0 +1,21 @@
+// The rules, each a function from the facts about one launch to findings.
+#pragma once
+
+#include "analyzer/model/finding.h"
+#include "analyzer/model/settings.h"
+
+#include <span>
+
+namespace smemlint {
+
+/// The driver fills in each finding's rule and kernel.
+using Check = std::vector<Finding>(const KernelFacts& facts, const Settings& settings);
+
+struct Rule {
+  std::string_view id;
+  Check* check;
+};
+
+std::span<const Rule> allRules();
+
+} // namespace smemlint

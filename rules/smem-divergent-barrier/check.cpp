@@ -1,0 +1,53 @@
+#include "rules/common/witness.h"
+#include "rules/common/wording.h"
+#include "rules/registry.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+using Kind = BarrierFault::Kind;
+
+std::string messageFor(const KernelFacts& facts, const BarrierFault& fault) {
+  const std::string waiting = threadText(fault.waiting, fault.evidence.block);
+  if (fault.kind == Kind::NeverEnds || !fault.other)
+    return fmt::format("{} waits here for ever{}: {}", waiting, roundText(facts, fault.waiting), fault.detail);
+  return fmt::format("divergent barrier: {} waits here{}, {} {} {}", waiting, roundText(facts, fault.waiting),
+                     fault.kind == Kind::OthersExited ? "but" : "while", threadText(*fault.other, fault.evidence.block),
+                     fault.kind == Kind::OthersExited ? "has left the kernel" : "waits at another __syncthreads()");
+}
+
+Finding report(const KernelFacts& facts, const BarrierFault& fault) {
+  const Place& place = facts.sites[fault.waiting.site].place;
+  Finding finding{.severity = severityOf(fault.evidence), .location = place.at, .message = messageFor(facts, fault)};
+  addCallers(finding, place);
+  if (fault.kind == Kind::OthersExited) {
+    finding.severity = std::min(finding.severity, Severity::Warning);
+    addNote(finding, place.at, "sm_70 and later tolerate this; --allow-exited-threads accepts it");
+  } else if (fault.other) {
+    const Place& other = facts.sites[fault.other->site].place;
+    addNote(finding, other.at, threadText(*fault.other, fault.evidence.block) + " waits here");
+    addCallers(finding, other);
+  }
+  addWitness(finding, facts, fault.evidence);
+  return finding;
+}
+
+} // namespace
+
+std::vector<Finding> findDivergentBarriers(const KernelFacts& facts, const Settings& settings) {
+  std::vector<Finding> findings;
+  // Threads that have left miss every later barrier too, and one report says so.
+  bool exitReported = settings.allowExitedThreads;
+  for (const BarrierFault& fault : facts.barrierFaults) {
+    if (fault.kind == Kind::OthersExited && exitReported) continue;
+    findings.push_back(report(facts, fault));
+    exitReported |= fault.kind == Kind::OthersExited && findings.back().severity != Severity::Note;
+  }
+  return oneForEachPlace(std::move(findings));
+}
+
+} // namespace smemlint

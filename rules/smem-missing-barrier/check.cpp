@@ -1,0 +1,92 @@
+#include "rules/common/collisions.h"
+#include "rules/common/witness.h"
+#include "rules/common/wording.h"
+#include "rules/registry.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+struct Primitive {
+  Missing missing;
+  std::string_view name;
+  std::string_view remedy;
+};
+
+constexpr Primitive Primitives[] = {
+    {Missing::WarpBarrier, "warp barrier", "lanes of a warp do not run in lock step: put __syncwarp()"},
+    {Missing::BlockBarrier, "block barrier", "put __syncthreads()"},
+    {Missing::ClusterBarrier, "cluster barrier", "a block barrier does not reach other blocks: put cluster.sync()"},
+    {Missing::WarpBarrierBeforeArrival, "warp barrier before the arrival",
+     "one lane's arrival publishes only what is ordered before it: put __syncwarp() before the arrival"},
+    {Missing::Fence, "fence",
+     "a flag orders nothing by itself: use a release store and an acquire load, or __threadfence_block() in both "
+     "threads,"},
+    {Missing::ProxyFence, "proxy fence",
+     "the async proxy does not see ordinary stores: put fence.proxy.async, in the writing thread and before its "
+     "barrier,"},
+    {Missing::CopyWait, "wait for the copy",
+     "a barrier does not wait for a copy: let the copying thread wait for it (cp.async.wait_group), before any "
+     "barrier,"},
+    {Missing::BarrierWait, "wait on the mbarrier", "wait for the mbarrier phase that the copy completes"},
+    {Missing::BulkWait, "wait for the bulk copy",
+     "let the issuing thread wait for the copy (cp.async.bulk.wait_group.read), before any barrier,"},
+    {Missing::MmaWait, "wait for the wgmma", "wgmma reads its operands until it is waited for: put wgmma.wait_group"},
+};
+
+/// Where the two accesses' chains of calls part, which is where something can be put between them.
+std::pair<Location, Location> partingOf(const Place& first, const Place& second) {
+  auto one = first.callers.rbegin();
+  auto other = second.callers.rbegin();
+  std::tie(one, other) = std::mismatch(one, first.callers.rend(), other, second.callers.rend());
+  return {one == first.callers.rend() ? first.at : *one, other == second.callers.rend() ? second.at : *other};
+}
+
+std::string gapText(const KernelFacts& facts, const Collision& collision) {
+  const Place& place = facts.sites[collision.second.site].place;
+  const auto [from, to] = partingOf(facts.sites[collision.first.site].place, place);
+  if (collision.sameRound) return fmt::format("between {} and {}", lineText(from, place.at), lineText(to, place.at));
+  return fmt::format("between {} and {} of a later iteration", lineText(from, place.at), lineText(to, place.at));
+}
+
+Wording word(const KernelFacts& facts, const Collision& collision) {
+  const Primitive& primitive = *std::ranges::find(Primitives, collision.missing, &Primitive::missing);
+  Wording wording{fmt::format("missing {}: {}", primitive.name, pairText(facts, collision)),
+                  fmt::format("{} {}", primitive.remedy, gapText(facts, collision))};
+  if (collision.exclusive && collision.missing == Missing::BlockBarrier)
+    wording.advice = "they lie on different arms of a branch: split it around a __syncthreads(), or hand the data over "
+                     "with a named barrier or an mbarrier";
+  return wording;
+}
+
+/// Another block's shared memory exists only while that block runs.
+Finding reportAbsentBlock(const KernelFacts& facts, const BadAccess& access) {
+  const Site& site = facts.sites[access.step.site];
+  const bool early = access.kind == BadAccess::Kind::BlockNotStarted;
+  Finding finding{.severity = severityOf(access.evidence),
+                  .location = site.place.at,
+                  .message = fmt::format("missing cluster barrier: {} {} {} of block {}, which may {}",
+                                         threadText(access.step, access.evidence.block, true), verbFor(site.kind),
+                                         elementText(facts, access.element), access.limit,
+                                         early ? "not have started" : "have exited")};
+  addCallers(finding, site.place);
+  addNote(finding, finding.location,
+          early ? "put cluster.sync() before this access" : "put cluster.sync() between this access and the exit");
+  addWitness(finding, facts, access.evidence);
+  return finding;
+}
+
+} // namespace
+
+std::vector<Finding> findMissingBarriers(const KernelFacts& facts, const Settings& /*settings*/) {
+  std::vector<Finding> findings = reportCollisions(facts, collisionsNeeding(Remedy::Synchronise, facts), word);
+  for (const BadAccess& access : facts.badAccesses)
+    if (access.kind == BadAccess::Kind::BlockNotStarted || access.kind == BadAccess::Kind::BlockHasExited)
+      findings.push_back(reportAbsentBlock(facts, access));
+  return oneForEachPlace(std::move(findings));
+}
+
+} // namespace smemlint

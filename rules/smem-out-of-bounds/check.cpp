@@ -1,0 +1,72 @@
+#include "rules/common/witness.h"
+#include "rules/common/wording.h"
+#include "rules/registry.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+Severity severityOfOverrun(Evidence evidence) {
+  if ((evidence.unseenAddress || evidence.unseenControl) && !evidence.inEverySample) return Severity::Note;
+  // The kernel itself sets the range of a masked index, so ordinary data reaches all of it.
+  if ((evidence.address & unknown::RawData) == 0) evidence.address &= ~unknown::Data;
+  evidence.onlyWithOverrun = false;
+  return severityOf(evidence);
+}
+
+Finding reportOverrun(const KernelFacts& facts, const BadAccess& access) {
+  const Site& site = facts.sites[access.step.site];
+  const SharedArray& array = facts.arrays[access.element.array];
+  std::string where = fmt::format("past the end of its {} bytes", access.limit);
+  if (array.dynamic)
+    where = fmt::format("past the {} bytes of dynamic shared memory that the launch gives", access.limit);
+  if (access.element.offset < 0) where = "before the start of the array";
+  Finding finding{.severity = severityOfOverrun(access.evidence),
+                  .location = site.place.at,
+                  .message = fmt::format("{} {} {}, {}", threadText(access.step, access.evidence.block),
+                                         verbFor(site.kind), elementText(facts, access.element), where)};
+  addCallers(finding, site.place);
+  if (array.declared.line != 0) addNote(finding, array.declared, fmt::format("'{}' is declared here", array.name));
+
+  const uint64_t position = array.offset + access.element.offset;
+  const auto neighbour = std::ranges::find_if(facts.arrays, [&](const SharedArray& other) {
+    return &other != &array && other.declared.line != 0 && position - other.offset < other.bytes;
+  });
+  if (neighbour != facts.arrays.end())
+    addNote(finding, neighbour->declared, fmt::format("the access lands in '{}'", neighbour->name));
+  addWitness(finding, facts, access.evidence);
+  return finding;
+}
+
+std::optional<Finding> reportBudget(const KernelFacts& facts) {
+  const SharedBudget& budget = facts.budget;
+  if (budget.staticBytes > budget.staticLimit)
+    return Finding{.severity = Severity::Error,
+                   .location = facts.kernel.location,
+                   .message = fmt::format("'{}' declares {} bytes of shared memory; more than {} must be dynamic",
+                                          facts.kernel.plainName, budget.staticBytes, budget.staticLimit)};
+  const uint64_t total = budget.staticBytes + budget.dynamicBytes.value_or(0);
+  if (total <= budget.totalLimit) return std::nullopt;
+  return Finding{.severity = Severity::Error,
+                 .location = facts.launch.value_or(facts.kernel.location),
+                 .message = fmt::format("'{}' needs {} bytes of shared memory, and a block on {} has at most {}",
+                                        facts.kernel.plainName, total, budget.architecture, budget.totalLimit),
+                 .related = {{facts.kernel.location, fmt::format("the kernel is here, with {} static bytes; --arch "
+                                                                 "sets the architecture",
+                                                                 budget.staticBytes)}}};
+}
+
+} // namespace
+
+std::vector<Finding> findOverruns(const KernelFacts& facts, const Settings& /*settings*/) {
+  std::vector<Finding> findings;
+  if (auto finding = reportBudget(facts)) findings.push_back(std::move(*finding));
+  for (const BadAccess& access : facts.badAccesses)
+    if (access.kind == BadAccess::Kind::OutOfBounds) findings.push_back(reportOverrun(facts, access));
+  return oneForEachPlace(std::move(findings));
+}
+
+} // namespace smemlint

@@ -1,0 +1,144 @@
+#include "tools/cli/command_line.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Regex.h>
+
+#include <cmath>
+
+namespace smemlint {
+namespace {
+
+namespace cl = llvm::cl;
+using llvm::StringRef;
+using Format = CommandLine::Format;
+using Colour = CommandLine::Colour;
+
+enum class FailOn : uint8_t { Error, Warning, Never };
+
+constexpr const char* Overview = "finds bank conflicts, races and missing barriers in CUDA shared memory\n";
+
+struct Options {
+  cl::list<std::string> inputs{cl::Positional, cl::desc("<files or folders> [-- nvcc or clang flags]")};
+  cl::opt<Format> format{"format", cl::desc("The report's format"),
+                         cl::values(clEnumValN(Format::Text, "text", "As Clang's diagnostics (the default)"),
+                                    clEnumValN(Format::Json, "json", "For programs"))};
+  cl::opt<std::string> output{"o", cl::value_desc("file"), cl::desc("Write the report here, not to standard output")};
+  cl::opt<Colour> colour{"color", cl::desc("When to colour the text"),
+                         cl::values(clEnumValN(Colour::Auto, "auto", "On a terminal, without NO_COLOR (the default)"),
+                                    clEnumValN(Colour::Always, "always", ""), clEnumValN(Colour::Never, "never", ""))};
+  cl::opt<std::string> checks{"checks", cl::value_desc("globs"), cl::desc("The rules to run, as in '-*,smem-race'")};
+  cl::opt<std::string> architecture{"arch", cl::value_desc("sm_90"),
+                                    cl::desc("Default: the newest that the flags name, else sm_80")};
+  cl::opt<BankModel> bankModel{"bank-model", cl::desc("How banks serve a warp"),
+                               cl::values(clEnumValN(BankModel::Modern, "modern", "32 banks of 4 bytes (the default)"),
+                                          clEnumValN(BankModel::Kepler64, "kepler64", "32 banks of 8 bytes"),
+                                          clEnumValN(BankModel::Tesla16, "tesla16", "16 banks, by half-warps"))};
+  cl::opt<std::string> toolkit{"toolkit", cl::value_desc("folder"),
+                               cl::desc("The CUDA toolkit, or 'none' for the bundled headers")};
+  cl::opt<std::string> kernels{"kernel", cl::value_desc("glob"), cl::init("*"),
+                               cl::desc("Only kernels whose plain name matches")};
+  cl::opt<std::string> block{"block", cl::value_desc("x[,y[,z]]"), cl::desc("Override the launch's block")};
+  cl::list<std::string> arguments{"arg", cl::value_desc("name=value"), cl::desc("Override a kernel argument")};
+  cl::opt<unsigned> sharedBytes{"shared-bytes", cl::value_desc("n"), cl::desc("Override the dynamic shared size")};
+  cl::opt<bool> notes{"notes", cl::desc("Also report findings of severity 'note'")};
+  cl::opt<bool> allowExited{"allow-exited-threads", cl::desc("Accept barriers that only exited threads miss")};
+  cl::opt<FailOn> failOn{"fail-on", cl::init(FailOn::Warning), cl::desc("The findings that give exit status 1"),
+                         cl::values(clEnumValN(FailOn::Error, "error", ""),
+                                    clEnumValN(FailOn::Warning, "warning", "And errors (the default)"),
+                                    clEnumValN(FailOn::Never, "never", ""))};
+  cl::opt<uint64_t> maxSteps{"max-steps", cl::value_desc("n"), cl::init(Settings().maxSteps),
+                             cl::desc("Warp instructions after which a block's run is given up")};
+  cl::opt<unsigned> jobs{"j", cl::Prefix, cl::value_desc("n"),
+                         cl::desc("Files to analyse at once (default: all cores)")};
+  cl::opt<bool> noCache{"no-cache", cl::desc("Read and write no cache (this version keeps none)")};
+  cl::opt<bool> printFlags{"print-flags", cl::desc("Print the arguments that Clang would get, and exit")};
+  cl::opt<bool> help{"help", cl::desc("Print this text")};
+  cl::alias shortHelp{"h", cl::aliasopt(help)};
+  cl::opt<bool> version{"version", cl::desc("Print the version")};
+};
+
+llvm::Expected<Dim3> blockOf(StringRef text) {
+  llvm::SmallVector<StringRef> parts;
+  text.split(parts, ',');
+  Dim3 block{1, 1, 1};
+  for (const auto& [axis, part] : llvm::enumerate(parts))
+    if (axis >= block.size() || part.trim().getAsInteger(10, block[axis]))
+      return llvm::createStringError("--block: '" + text + "' is not of the form X[,Y[,Z]]");
+  if (!isLaunchable(block))
+    return llvm::createStringError("--block: '" + text +
+                                   "' cannot be launched: a block has 1 to 1024 threads, and Z is at most 64");
+  return block;
+}
+
+std::optional<Number> numberOf(StringRef text) {
+  if (text == "true" || text == "false" || text == "nullptr") return text == "true" ? 1 : 0;
+  const unsigned radix = text.starts_with("0x") ? 0 : 10;
+  if (int64_t whole = 0; !text.getAsInteger(radix, whole)) return whole;
+  if (uint64_t whole = 0; !text.getAsInteger(radix, whole)) return whole;
+  if (double real = 0; !text.empty() && llvm::to_float(text, real) && std::isfinite(real)) return real;
+  return std::nullopt;
+}
+
+llvm::Error readSettings(const Options& options, Settings& settings) {
+  settings.bankModel = options.bankModel;
+  settings.checks = options.checks;
+  settings.kernels = options.kernels;
+  settings.notes = options.notes;
+  settings.allowExitedThreads = options.allowExited;
+  settings.maxSteps = options.maxSteps;
+  settings.jobs = options.jobs;
+  if (settings.maxSteps == 0) return llvm::createStringError("--max-steps must be at least 1");
+  if (options.toolkit.getNumOccurrences() > 0) settings.toolkit = options.toolkit;
+  if (options.sharedBytes.getNumOccurrences() > 0) settings.sharedBytes = options.sharedBytes;
+  if (options.architecture.getNumOccurrences() > 0) {
+    if (!llvm::Regex("^sm_[0-9]{2,3}a?$").match(options.architecture))
+      return llvm::createStringError("--arch: '" + options.architecture + "' is not of the form sm_90 or sm_90a");
+    settings.architecture = options.architecture;
+  }
+  if (options.block.getNumOccurrences() > 0)
+    if (auto error = blockOf(options.block).moveInto(settings.block)) return error;
+  for (const StringRef argument : options.arguments) {
+    const auto [name, text] = argument.split('=');
+    const auto value = numberOf(text);
+    if (name.empty() || !value)
+      return llvm::createStringError("--arg: '" + argument + "' is not of the form NAME=NUMBER");
+    settings.arguments[name.str()] = *value;
+  }
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Expected<CommandLine> readCommandLine(llvm::ArrayRef<const char*> arguments) {
+  // The LLVM library registers thousands of options of its own, some only when they are first asked for.
+  cl::getRegisteredOptions();
+  cl::ResetCommandLineParser();
+  Options options;
+  const auto own = arguments.take_until([](StringRef argument) { return argument == "--"; });
+  std::string complaint;
+  llvm::raw_string_ostream complaints(complaint);
+  if (!cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(), Overview, &complaints, nullptr, nullptr,
+                                   true)) {
+    StringRef text = StringRef(complaint).rtrim();
+    text.consume_front("smemlint: ");
+    return llvm::createStringError(text.empty() ? "wrong usage; --help lists the options" : text);
+  }
+
+  CommandLine line{
+      .inputs = options.inputs, .format = options.format, .colour = options.colour, .output = options.output};
+  if (options.help) cl::PrintHelpMessage();
+  if (options.version) llvm::outs() << "smemlint " SMEMLINT_VERSION "\n";
+  if (options.printFlags) line.action = CommandLine::Action::PrintFlags;
+  if (options.help || options.version) line.action = CommandLine::Action::Done;
+  if (line.action == CommandLine::Action::Analyse && line.inputs.empty())
+    return llvm::createStringError("no file or folder was given; --help lists the options");
+  if (options.failOn != FailOn::Never)
+    line.failOn = options.failOn == FailOn::Error ? Severity::Error : Severity::Warning;
+  if (own.size() < arguments.size())
+    llvm::append_range(line.settings.compilerFlags, arguments.drop_front(own.size() + 1));
+  if (auto error = readSettings(options, line.settings)) return error;
+  return line;
+}
+
+} // namespace smemlint

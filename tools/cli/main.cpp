@@ -1,0 +1,111 @@
+// The smemlint program.
+#include "analyzer/compile/flags.h"
+#include "analyzer/driver/analyse.h"
+#include "analyzer/report/json.h"
+#include "analyzer/report/text.h"
+#include "tools/cli/command_line.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+
+namespace smemlint {
+namespace {
+
+constexpr int Clean = 0;
+constexpr int Findings = 1;
+constexpr int Trouble = 2;
+constexpr size_t MaxErrorsShown = 5;
+
+int complain(const llvm::Twine& message) {
+  llvm::errs() << "smemlint: error: " << message << "\n";
+  return Trouble;
+}
+
+int complain(llvm::Error error) { return complain(toString(std::move(error))); }
+
+/// `smemlint -o *.cu` must not cost the user a source file.
+bool isSource(const CommandLine& line) {
+  const auto isOutput = [&](const std::string& input) { return llvm::sys::fs::equivalent(input, line.output); };
+  return llvm::any_of(line.inputs, isOutput) ||
+         llvm::is_contained({".cu", ".cuh", ".h", ".hpp", ".cpp"}, llvm::sys::path::extension(line.output));
+}
+
+llvm::Error write(const Report& report, const CommandLine& line) {
+  const bool onTerminal =
+      line.output.empty() && llvm::outs().has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  const bool colour =
+      line.colour == CommandLine::Colour::Auto ? onTerminal : line.colour == CommandLine::Colour::Always;
+  const std::string text = line.format == CommandLine::Format::Json ? jsonReport(report) : textReport(report, colour);
+
+  const auto put = [&](llvm::raw_fd_ostream& stream) {
+    (stream << text).flush();
+    const std::error_code error = stream.error();
+    stream.clear_error();
+    return llvm::errorCodeToError(error);
+  };
+  if (line.output.empty() || line.output == "-") return put(llvm::outs());
+  if (llvm::sys::fs::exists(line.output) && !llvm::sys::fs::is_regular_file(line.output)) {
+    std::error_code error;
+    llvm::raw_fd_ostream stream(line.output, error);
+    return error ? llvm::createFileError(line.output, error) : put(stream);
+  }
+  // A regular file is replaced in one step, so that a failure leaves the old report whole.
+  return llvm::writeToOutput(
+      line.output, [&](llvm::raw_ostream& stream) { return put(static_cast<llvm::raw_fd_ostream&>(stream)); });
+}
+
+/// Names each cause of exit status 2 on standard error, whatever the report's format and rules are.
+bool complainOfTrouble(const Report& report) {
+  bool trouble = !report.unmatchedOptions.empty();
+  for (const FileReport& file : report.files) {
+    if (file.status != Status::Failed) continue;
+    trouble = true;
+    if (!file.read) {
+      complain("cannot read '" + file.path + "': " + file.errors.front().message);
+      continue;
+    }
+    complain("no kernel could be recovered from '" + file.path + "'");
+    for (const std::string& header : file.missing) llvm::errs() << file.path << ": '" << header << "' was not found\n";
+    for (const auto& [at, message] : llvm::ArrayRef(file.errors).take_front(MaxErrorsShown))
+      llvm::errs() << (at.line == 0 ? file.path : at.file + ":" + llvm::utostr(at.line) + ":" + llvm::utostr(at.column))
+                   << ": error: " << message << "\n";
+  }
+  for (const KernelReport& entry : report.kernels) {
+    if (entry.status != Status::Failed) continue;
+    trouble = true;
+    complain("'" + entry.kernel.name + "' was not analysed: " + entry.gaps.front().message);
+  }
+  for (const std::string& message : report.unmatchedOptions) complain(message);
+  return trouble;
+}
+
+int printFlags(const Settings& settings) {
+  auto command = compileCommand(settings);
+  if (!command) return complain(command.takeError());
+  llvm::outs() << llvm::join(command->arguments, "\n") << "\n";
+  return Clean;
+}
+
+int run(const CommandLine& line) {
+  if (line.action == CommandLine::Action::Done) return Clean;
+  if (line.action == CommandLine::Action::PrintFlags) return printFlags(line.settings);
+  if (isSource(line)) return complain("-o: '" + line.output + "' is a source file, and would be overwritten");
+
+  auto report = analyse(line.inputs, line.settings);
+  if (!report) return complain(report.takeError());
+  if (std::ranges::any_of(report->files, &FileReport::read))
+    if (auto error = write(*report, line)) return complain("cannot write the report: " + toString(std::move(error)));
+  if (complainOfTrouble(*report)) return Trouble;
+  const auto fails = [&](const Finding& finding) { return line.failOn && finding.severity >= *line.failOn; };
+  return llvm::any_of(report->findings, fails) ? Findings : Clean;
+}
+
+} // namespace
+} // namespace smemlint
+
+int main(int count, const char** arguments) {
+  auto line = smemlint::readCommandLine({arguments, static_cast<size_t>(count)});
+  return line ? smemlint::run(*line) : smemlint::complain(line.takeError());
+}
