@@ -1,0 +1,1 @@
+"""Validation of smemlint's rules against a GPU. The entry point is tools/validate."""
