@@ -1,0 +1,46 @@
+# A name starts with the kind of test: `tools/test -R case/async` runs one topic, and `tools/test -N` lists them all.
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*_test.cpp)
+add_executable(unit_tests ${sources})
+smemlint_options(unit_tests)
+target_compile_definitions(unit_tests PRIVATE SMEMLINT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_libraries(unit_tests PRIVATE smemlint_hardware smemlint_model nlohmann_json::nlohmann_json)
+target_precompile_headers(unit_tests PRIVATE unit/catch.h <nlohmann/json.hpp>)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_link_libraries(unit_tests PRIVATE Catch2::Catch2WithMain)
+else()
+  # Catch2 2 is one header, whose implementation is slow to optimise and must not see the precompiled copy.
+  target_sources(unit_tests PRIVATE unit/main.cpp)
+  set_source_files_properties(unit/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
+  target_link_libraries(unit_tests PRIVATE Catch2::Catch2)
+endif()
+foreach(source ${sources})
+  cmake_path(GET source STEM stem)
+  string(REGEX REPLACE "_test$" "" topic ${stem})
+  add_test(NAME unit/${topic} COMMAND unit_tests --warn NoAssertions --filenames-as-tags "[#${stem}]")
+endforeach()
+
+function(smemlint_python_test name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SMEMLINT=$<TARGET_FILE:smemlint> TIMEOUT 900
+                       SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+endfunction()
+
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases cases/*.cu)
+foreach(case ${cases})
+  string(REGEX REPLACE "\\.cu$" "" name ${case})
+  smemlint_python_test(case/${name} run_case.py cases/${case})
+endforeach()
+
+# Each class is a test of its own, so that one that needs a toolkit is skipped alone.
+file(GLOB modules CONFIGURE_DEPENDS test_*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
+foreach(module ${modules})
+  cmake_path(GET module STEM stem)
+  string(REGEX REPLACE "^test_" "" topic ${stem})
+  file(STRINGS ${module} classes REGEX "^class [A-Za-z0-9]+\\(.*Test")
+  list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
+  foreach(class ${classes})
+    smemlint_python_test(${topic}/${class} -m unittest ${stem}.${class})
+  endforeach()
+endforeach()
