@@ -40,6 +40,15 @@ Word reversed(Word value, unsigned bits) {
   return result;
 }
 
+Word findSetBit(Word mask, Word base, int64_t count) {
+  constexpr Word None = 0xFFFF'FFFF;
+  if (count == 0) return base < 32 && hasLane(mask, base) ? base : None;
+  const int64_t step = count > 0 ? 1 : -1;
+  for (Word bit = base; bit < 32; bit += step)
+    if (hasLane(mask, bit) && (count -= step) == 0) return bit;
+  return None;
+}
+
 /// Opaque results are bit patterns that also make moderate halves, floats and doubles.
 Word moderate(Word hash) { return (hash & 0x3FEF'FFFF'3F7F'3BFF) | 0x3F80'0000'3C00'0000; }
 
@@ -145,6 +154,7 @@ void compute(const Op& op, Registers& registers, LaneMask lanes) {
   case Opcode::LeadingZeros: return each([=](Word a) { return bits - std::bit_width(a); });
   case Opcode::TrailingZeros: return each([=](Word a) { return std::countr_zero(a | ~mask); });
   case Opcode::BitReverse: return each([=](Word a) { return reversed(a, bits); });
+  case Opcode::FindSetBit: return each([=](Word a, Word b, Word c) { return findSetBit(a, b, sign(c)); });
   case Opcode::MultiplyHighUnsigned:
     return each([=](Word a, Word b) { return static_cast<Word>((__uint128_t{a} * b) >> bits); });
   case Opcode::MultiplyHighSigned:

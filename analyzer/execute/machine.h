@@ -145,6 +145,7 @@ private:
   void execute(const At& at);
   void branch(const At& at);
   void follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns condition);
+  bool waitsOnSharedMemory(const Edge& edge) const;
   void retire(const At& at);
   bool wakePollers();
   bool resolveStall();

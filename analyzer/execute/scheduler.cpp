@@ -175,7 +175,7 @@ void Machine::branch(const At& at) {
     taken &= strand.lanes;
   }
   for (unsigned arm = 0; arm < 2 && (condition & unknown::Data) != 0; ++arm)
-    if (arms[arm].leaves >= 0 && arms[arm].polling == Polling::No && strand.rounds[arms[arm].leaves] >= MaxDataRounds)
+    if (arms[arm].leaves >= 0 && !waitsOnSharedMemory(arms[arm]) && strand.rounds[arms[arm].leaves] >= MaxDataRounds)
       taken = arm == 0 ? strand.lanes : 0;
 
   for (unsigned arm = 0; arm < 2; ++arm) {
@@ -210,13 +210,18 @@ void Machine::follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns cond
   if (edge.enters >= 0) strand.rounds[edge.enters] = 0;
   if (edge.repeats < 0) return;
   const uint16_t round = ++strand.rounds[edge.repeats];
-  if (edge.polling == Polling::No) return;
+  if (!waitsOnSharedMemory(edge)) return;
   result.influence |= unknown::Schedule;
   const bool progressed = std::exchange(strand.changesSeen, changes) != changes;
   if (progressed || round == 1) strand.idleRounds = 0;
   if (progressed && round % MaxRoundsWithoutYield != 0) return;
   strand.state = State::Polling;
   strand.pollEdge = &edge;
+}
+
+// A generic pointer may turn out to be global, and then the loop waits for another block.
+bool Machine::waitsOnSharedMemory(const Edge& edge) const {
+  return edge.polling != Polling::No && result.reached[edge.pollSite];
 }
 
 void Machine::retire(const At& at) {

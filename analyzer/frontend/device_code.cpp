@@ -1,5 +1,7 @@
 #include "analyzer/frontend/device_code.h"
 
+#include "analyzer/frontend/cast_alignment.h"
+
 #include "analyzer/launch/find_launches.h"
 
 #include <clang/AST/Attr.h>
@@ -99,8 +101,10 @@ void generateDeviceCode(clang::CompilerInstance& compiler, llvm::ArrayRef<clang:
       file.uninstantiated.push_back(describeKernel(*pattern));
   }
 
-  for (auto* function : declarations.functions)
+  for (auto* function : declarations.functions) {
     if (spoiled.contains(function->getCanonicalDecl())) function->setBody(nullptr);
+    trustCasts(*function);
+  }
   for (auto* declaration : topLevel) feed(*declaration, *generator);
   // A kernel with internal linkage is emitted only when something refers to it.
   for (const auto* function : userFunctions)

@@ -82,10 +82,13 @@ private:
 std::shared_ptr<clang::CompilerInvocation> invocationFor(const std::string& path,
                                                          const std::vector<std::string>& arguments, ErrorLog& errors) {
   // -O2 with no passes gives IR that may still be optimised; "." keeps file names in line tables as they were given.
+  // Lifetime markers would route every `break` and `return` through a switch that hides where they lead.
   std::vector<const char*> command{"clang++",
                                    "-fsyntax-only",
                                    "-O2",
                                    "-fno-strict-aliasing",
+                                   "-Xclang",
+                                   "-disable-lifetime-markers",
                                    "-gline-tables-only",
                                    "--cuda-noopt-device-debug",
                                    "-fdebug-compilation-dir=.",

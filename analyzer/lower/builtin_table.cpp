@@ -65,6 +65,7 @@ const Row Intrinsics[] = {
     {"mulhi.i", "mul.hi.s32 *;"},
     {"mulhi.ui", "mul.hi.u32 *;"},
     {"prmt", "prmt.b32 *;"},
+    {"fns", "fns.b32 *;"},
     {"exit", "exit;"},
     {"nanosleep", ""},
     {"griddepcontrol", ""},

@@ -32,6 +32,7 @@ enum class Opcode : uint8_t {
   LeadingZeros,
   TrailingZeros,
   BitReverse,
+  FindSetBit, ///< mask, first bit to look at, signed count
   MultiplyHighUnsigned,
   MultiplyHighSigned,
   Index,  ///< base, signed index, scale, offset

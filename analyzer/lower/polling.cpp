@@ -18,6 +18,8 @@ public:
   /// Empty when the condition also changes by itself, as one on a counter does.
   llvm::ArrayRef<const Instruction*> polls() const { return advances ? llvm::ArrayRef<const Instruction*>() : found; }
 
+  bool counts() const { return advances; }
+
 private:
   void trace(const llvm::Value* value) {
     const auto* instruction = dyn_cast<Instruction>(value);
@@ -42,6 +44,39 @@ private:
   bool advances = false;
 };
 
+/// Whether the value can only be one of a few constants, chosen by conditions.
+bool isFlag(const llvm::Value* value, llvm::SmallPtrSetImpl<const llvm::Value*>& seen) {
+  if (llvm::isa<llvm::Constant>(value) || value->getType()->isIntegerTy(1) || !seen.insert(value).second) return true;
+  return llvm::isa<llvm::PHINode, llvm::CastInst>(value) &&
+         llvm::all_of(llvm::cast<Instruction>(value)->operand_values(),
+                      [&](const auto* operand) { return isFlag(operand, seen); });
+}
+
+/// The separate tests that can end the loop, seen through `&&`, `||` and flags such as `done`.
+std::vector<const llvm::Value*> testsEnding(const llvm::Loop& loop, const ControlFlow& flow) {
+  llvm::SmallSetVector<const llvm::Value*, 8> reached;
+  const auto addConditionOf = [&](const Instruction* end) {
+    if (loop.contains(end) && end->getNumSuccessors() > 1) reached.insert(end->getOperand(0));
+  };
+  for (const auto* block : loop.blocks())
+    if (loop.isLoopExiting(block)) addConditionOf(block->getTerminator());
+
+  std::vector<const llvm::Value*> tests;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const auto* part = dyn_cast<Instruction>(reached[next]);
+    llvm::SmallPtrSet<const llvm::Value*, 8> seen;
+    if (!part || !loop.contains(part) || llvm::isa<llvm::CallInst, llvm::LoadInst>(part) ||
+        !llvm::all_of(part->operand_values(), [&](const auto* operand) { return isFlag(operand, seen); })) {
+      if (!llvm::isa<llvm::Constant>(reached[next])) tests.push_back(reached[next]);
+      continue;
+    }
+    reached.insert_range(part->operand_values());
+    if (const auto* phi = dyn_cast<llvm::PHINode>(part))
+      for (const auto* from : phi->blocks()) llvm::for_each(flow.branchesDeciding(*from), addConditionOf);
+  }
+  return tests;
+}
+
 bool isPlainLoad(const Instruction& instruction) {
   const auto access = accessOf(instruction);
   return access && access->code == Opcode::Load && access->mode.order == Order::Plain;
@@ -63,13 +98,13 @@ void markFirstGuess(const Instruction& swap, const llvm::Loop& loop, Instruction
   }
 }
 
-void examine(const llvm::Loop& loop, const Slice& slice, Origins& origins, Polls& polls) {
-  llvm::SmallVector<llvm::BasicBlock*> exiting;
-  loop.getExitingBlocks(exiting);
+void examine(const llvm::Loop& loop, const ControlFlow& flow, const Slice& slice, Origins& origins, Polls& polls) {
   llvm::SmallSetVector<const Instruction*, 4> found;
   bool otherExits = false;
-  for (const auto* block : exiting) {
-    const ExitCondition condition(loop, origins, block->getTerminator()->getOperand(0));
+  bool bounded = false;
+  for (const auto* test : testsEnding(loop, flow)) {
+    const ExitCondition condition(loop, origins, test);
+    bounded |= condition.counts();
     found.insert_range(condition.polls());
     otherExits |= condition.polls().empty();
   }
@@ -86,14 +121,14 @@ void examine(const llvm::Loop& loop, const Slice& slice, Origins& origins, Polls
     if (!isPlainLoad(*poll)) polls.loads.insert(poll);
     markFirstGuess(*poll, loop, polls.loads);
   }
-  polls.loops[&loop] = {works && otherExits ? Polling::AmongWork : Polling::Waits, found.front()};
+  polls.loops[&loop] = {bounded || (works && otherExits) ? Polling::AmongWork : Polling::Waits, found.front()};
 }
 
 } // namespace
 
 Polls findPolls(const ControlFlow& flow, const Slice& slice, Origins& origins) {
   Polls polls;
-  for (const auto* loop : flow.loops().getLoopsInPreorder()) examine(*loop, slice, origins, polls);
+  for (const auto* loop : flow.loops().getLoopsInPreorder()) examine(*loop, flow, slice, origins, polls);
   return polls;
 }
 

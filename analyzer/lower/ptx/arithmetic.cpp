@@ -249,6 +249,10 @@ void findBit(Emitter& e) {
   e.write(0, e.builder.CreateSub(e.builder.getIntN(e.type().bits, e.type().bits - 1), leadingZeros(e)));
 }
 
+void findSetBit(Emitter& e) {
+  e.write(0, e.emit(Opcode::FindSetBit, {}, e.builder.getInt32Ty(), {e.read(1, 32), e.read(2, 32), e.read(3, 32)}));
+}
+
 void matrixProduct(Emitter& e) { e.emitUnknownResult(Opcode::Opaque, flag::MixesLanes); }
 
 const Instruction Instructions[] = {
@@ -278,6 +282,7 @@ const Instruction Instructions[] = {
     {"bfe", extractField},
     {"bfi", insertField},
     {"bfind", findBit},
+    {"fns", findSetBit},
     {"popc", unary<intrinsic::ctpop>},
     {"brev", unary<intrinsic::bitreverse>},
     {"clz", [](Emitter& e) { e.write(0, leadingZeros(e)); }},
@@ -299,7 +304,7 @@ const Instruction Instructions[] = {
     {"set", opaque},
     {"slct", opaque},
     {"cnot", opaque},
-    {"fns", opaque},
+
     {"bmsk", opaque},
     {"szext", opaque},
     {"dp4a", opaque},
