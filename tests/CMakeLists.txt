@@ -38,9 +38,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
 foreach(module ${modules})
   cmake_path(GET module STEM stem)
   string(REGEX REPLACE "^test_" "" topic ${stem})
-  file(STRINGS ${module} classes REGEX "^class [A-Za-z0-9]+\\(.*Test")
+  file(STRINGS ${module} classes REGEX "^class ")
   list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
   foreach(class ${classes})
     smemlint_python_test(${topic}/${class} -m unittest ${stem}.${class})
   endforeach()
 endforeach()
+
+smemlint_python_test(measurements/samples ../tools/validate compare -j 2 --program $<TARGET_FILE:smemlint>)
+smemlint_python_test(measurements/generated_kernels ../tools/generated-kernels compare data/generated_seed1.json
+                     --need-exact 0.8 --need-verdict 0.99 --program $<TARGET_FILE:smemlint>)
+# The longest tests start first.
+set_tests_properties(measurements/samples measurements/generated_kernels PROPERTIES COST 100)

@@ -1,0 +1,58 @@
+"""A few small sources in a temporary folder, for the tests of the command line."""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+import program
+
+CLEAN = """__global__ void reverse(int* out) {
+  __shared__ int s[64];
+  s[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = s[63 - threadIdx.x];
+}
+void launch(int* out) { reverse<<<1, 64>>>(out); }
+"""
+RACY = CLEAN.replace("__syncthreads();", "")
+EXITING = CLEAN.replace("__syncthreads();", "if (threadIdx.x == 63) return; __syncthreads();").replace("63 - ", "")
+STRIDED = """namespace demo {
+template <class T> __global__ void spread(T* out, int stride) {
+  extern __shared__ T s[];
+  s[threadIdx.x * stride] = threadIdx.x;
+}
+}
+void launch(int* out) { demo::spread<<<1, 32, 4096>>>(out, 2); }
+"""
+FILES = {"clean.cu": CLEAN, "racy.cu": RACY, "strided.cu": STRIDED}
+
+
+class InFolder(unittest.TestCase):
+    """Gives each test a folder with FILES in it."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        for name, text in FILES.items():
+            self.write(name, text)
+
+    def write(self, name, text):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text)
+        return name
+
+    def lint(self, *arguments, status):
+        finished = program.run(*program.BUNDLED, *arguments, cwd=self.folder)
+        self.assertEqual(finished.returncode, status, finished.stdout + finished.stderr)
+        return finished
+
+    def report(self, *arguments, status):
+        return json.loads(self.lint("--format", "json", *arguments, status=status).stdout)
+
+    def rules(self, *arguments, status):
+        return [finding["rule"] for finding in self.report(*arguments, status=status)["findings"]]
+
+    def assert_has(self, item, **fields):
+        self.assertEqual({key: item.get(key) for key in fields}, fields)
