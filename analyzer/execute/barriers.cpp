@@ -84,6 +84,7 @@ void Machine::settleBarrier(uint32_t rank, uint32_t id) {
   if (allWaited && blocks.size() == 1) {
     shadow.allSynchronised(clock);
     syncControl = 0;
+    restartsRound = true;
   }
   const bool othersAreComing = std::ranges::any_of(barrier.partial, std::identity());
   barrier = {.partial = std::move(barrier.partial),

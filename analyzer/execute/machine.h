@@ -242,7 +242,8 @@ private:
   Storage memory;
   HappensBefore order;
   Shadow shadow;
-  uint64_t changes = 0;     ///< Counts what a waiting thread might notice.
+  bool restartsRound = false; ///< The whole block has met, so the warps run in their order again.
+  uint64_t changes = 0;       ///< Counts what a waiting thread might notice.
   Unknowns syncControl = 0; ///< The unknowns that have decided whether something synchronises, since the last barrier.
   std::optional<uint32_t> opaqueSite;
 

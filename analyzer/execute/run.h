@@ -28,6 +28,7 @@ struct Scenario {
   std::optional<Sampled> dynamicBytes;
   uint64_t sharedLimit = 0; ///< Bounds dynamic arrays when `dynamicBytes` is not known.
   DataSample data = DataSample::Varied;
+  bool lastWarpFirst = false;
   BankModel bankModel = BankModel::Modern;
   uint64_t maxSteps = 0;
   std::map<uint32_t, uint32_t> tensorBytes; ///< By site: what a tensor copy is taken to move.

@@ -79,7 +79,9 @@ RunResult Machine::run() {
     if (program.localBytes > 0) warp.local.reach(program.localBytes * WarpSize);
   while (result.ending == Ending::Finished && std::ranges::any_of(warps, &Warp::live)) {
     bool ran = false;
-    for (auto& warp : warps) ran |= runWarp(warp);
+    restartsRound = false;
+    for (size_t turn = 0; turn < warps.size() && !restartsRound; ++turn)
+      ran |= runWarp(warps[scenario.lastWarpFirst ? warps.size() - 1 - turn : turn]);
     if (!wakePollers() && !ran && !resolveStall()) result.ending = Ending::Stuck;
   }
   return std::move(result);
@@ -91,7 +93,7 @@ bool Machine::runWarp(Warp& warp) {
     Strand* next = nullptr;
     for (auto& strand : warp.strands)
       if (strand.state == State::Ready && (!next || strand.pc < next->pc)) next = &strand;
-    if (!next || result.ending != Ending::Finished) return ran;
+    if (!next || restartsRound || result.ending != Ending::Finished) return ran;
     uint32_t limit = ~0U;
     for (auto& other : warp.strands) {
       if (&other == next || (other.state != State::Ready && other.state != State::AtCollective)) continue;
@@ -109,7 +111,8 @@ bool Machine::runWarp(Warp& warp) {
 }
 
 void Machine::runStrand(Warp& warp, Strand& strand, uint32_t limit) {
-  while (strand.state == State::Ready && strand.pc < limit && forked.empty() && result.ending == Ending::Finished) {
+  while (strand.state == State::Ready && strand.pc < limit && forked.empty() && !restartsRound &&
+         result.ending == Ending::Finished) {
     const At at{warp, strand, program.ops[strand.pc++]};
     if (isPure(at.op.code))
       evaluate(at);

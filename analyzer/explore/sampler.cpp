@@ -222,6 +222,7 @@ std::optional<Scenario> Sampler::scenarioFor(const Dim3& block, const Sample& sa
                     .cluster = cluster,
                     .sharedLimit = dynamicLimit,
                     .data = sample.data,
+                    .lastWarpFirst = sample.lastWarpFirst,
                     .bankModel = settings.bankModel};
   for (unsigned axis = 0; axis < 3; ++axis) {
     const uint32_t extent = std::max(1U, extentOf(evaluate(launch.grid[axis], *bindings)));

@@ -12,6 +12,7 @@ struct Sample {
   bool flags = true;
   bool lastBlock = false;
   bool nullPointers = false;
+  bool lastWarpFirst = false;
   bool typical = false; ///< Sizes that cover the block, as callers usually pass.
   DataSample data = DataSample::Varied;
   std::map<size_t, int64_t> arguments; ///< By parameter: values that it must take.

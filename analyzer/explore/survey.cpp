@@ -25,6 +25,7 @@ bool isSame(const Scenario& left, const Scenario& right, Unknowns relevant) {
     return (one.unknowns & relevant) == 0 || one.value == other.value;
   };
   return std::ranges::equal(left.arguments, right.arguments, same) && left.data == right.data &&
+         left.lastWarpFirst == right.lastWarpFirst &&
          ((relevant & unknown::BlockIndex) == 0 || left.blockIndex == right.blockIndex) &&
          ((relevant & unknown::Grid) == 0 || left.grid == right.grid) &&
          left.dynamicBytes.value_or(Sampled{}).value == right.dynamicBytes.value_or(Sampled{}).value;
@@ -119,6 +120,8 @@ void Survey::widen() {
   });
   for (const DataSample data : {DataSample::Tiny, DataSample::Wide, DataSample::SomeNegative})
     vary(unknown::Data, [&](Sample& sample) { sample.data = data; });
+  // What a wait or a lock orders depends on who gets there first.
+  vary(unknown::Schedule, [](Sample& sample) { sample.lastWarpFirst = true; });
   vary(unknown::Pointers & unexplored(), [](Sample& sample) { sample.nullPointers = true; });
   tryComparedValues(base);
 }

@@ -52,10 +52,10 @@ std::string lineText(const Location& location, const Location& seenFrom) {
   return fmt::format("{}:{}", location.file.substr(location.file.rfind('/') + 1), location.line);
 }
 
-std::string roundText(const KernelFacts& facts, const Step& step) {
+std::string roundText(const KernelFacts& facts, const Step& step, size_t skipInnermost) {
   const Site& site = facts.sites[step.site];
   std::vector<std::string> rounds;
-  for (size_t depth = 0; depth < site.loops.size(); ++depth) {
+  for (size_t depth = 0; depth + skipInnermost < site.loops.size(); ++depth) {
     // A loop inside a library has the position of the user's call, and means nothing to the user.
     const Location& loop = site.loops[depth].location;
     if (loop != site.place.at && loop != facts.kernel.location)

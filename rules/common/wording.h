@@ -17,7 +17,7 @@ std::string lanesText(LaneMask lanes);
 /// "line 12", or "tile.cuh:12" when seen from another file
 std::string lineText(const Location& location, const Location& seenFrom);
 /// " in iteration 2 of the loop on line 7", or nothing outside loops
-std::string roundText(const KernelFacts& facts, const Step& step);
+std::string roundText(const KernelFacts& facts, const Step& step, size_t skipInnermost = 0);
 /// "reads"
 std::string_view verbFor(SiteKind kind);
 /// "n = 512, blockIdx = 2"

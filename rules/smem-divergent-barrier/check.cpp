@@ -13,8 +13,10 @@ using Kind = BarrierFault::Kind;
 
 std::string messageFor(const KernelFacts& facts, const BarrierFault& fault) {
   const std::string waiting = threadText(fault.waiting, fault.evidence.block);
+  const bool spins = facts.sites[fault.waiting.site].kind != SiteKind::Control;
   if (fault.kind == Kind::NeverEnds || !fault.other)
-    return fmt::format("{} waits here for ever{}: {}", waiting, roundText(facts, fault.waiting), fault.detail);
+    return fmt::format("{} waits here for ever{}: {}", waiting, roundText(facts, fault.waiting, spins ? 1 : 0),
+                       fault.detail);
   return fmt::format("divergent barrier: {} waits here{}, {} {} {}", waiting, roundText(facts, fault.waiting),
                      fault.kind == Kind::OthersExited ? "but" : "while", threadText(*fault.other, fault.evidence.block),
                      fault.kind == Kind::OthersExited ? "has left the kernel" : "waits at another __syncthreads()");
