@@ -2,9 +2,9 @@ set(standard <algorithm> <map> <memory> <optional> <set> <string> <unordered_map
 
 smemlint_layer(model model)
 smemlint_layer(hardware hardware USES model)
-smemlint_layer(compile compile USES model llvm)
+smemlint_layer(compile compile USES model clang)
 smemlint_layer(launch launch USES model clang PRECOMPILE ${standard} <clang/AST/AST.h> <clang/AST/ExprCXX.h>)
-smemlint_layer(frontend frontend USES model launch clang
+smemlint_layer(frontend frontend USES model compile launch clang
                PRECOMPILE ${standard} <clang/AST/AST.h> <clang/Frontend/CompilerInstance.h> <clang/Sema/Sema.h>)
 smemlint_layer(lower lower USES model llvm
                PRECOMPILE ${standard} <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
@@ -12,9 +12,10 @@ smemlint_layer(lower lower USES model llvm
 smemlint_layer(execute execute USES model hardware PRECOMPILE ${standard})
 smemlint_layer(explore explore USES model hardware execute PRECOMPILE ${standard})
 smemlint_layer(report report USES model)
-smemlint_layer(driver driver USES model hardware compile frontend lower explore rules llvm)
+smemlint_layer(driver driver USES model hardware compile frontend lower explore rules report llvm)
 
 target_link_libraries(smemlint_report PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(smemlint_driver PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(smemlint_compile PRIVATE
                            SMEMLINT_HEADERS="${CMAKE_CURRENT_SOURCE_DIR}/compile/headers"
                            SMEMLINT_CLANG_RESOURCES="${SMEMLINT_CLANG_RESOURCES}")

@@ -22,7 +22,8 @@ endforeach()
 
 function(smemlint_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT SMEMLINT=$<TARGET_FILE:smemlint> TIMEOUT 900
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900
+                       ENVIRONMENT "SMEMLINT=$<TARGET_FILE:smemlint>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
                        SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endfunction()
 

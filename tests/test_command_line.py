@@ -163,7 +163,7 @@ class Inputs(InFolder):
         self.assertRegex(self.lint(name, status=0).stdout, r"(?s)not found.*absent\.h.*host\.cu:9")
 
     def test_folder_gives_its_cu_files_once_and_in_order(self):
-        for name in ("src/b.cu", "src/a/deep.cu", "src/.hidden/c.cu", "src/other.cpp"):
+        for name in ("src/b.cu", "src/a/deep.cu", "src/.hidden/c.cu", "src/other.txt"):
             self.write(name, CLEAN)
         report = self.report("src", "./src/b.cu", status=0)
         self.assertEqual([file["path"] for file in report["files"]], ["src/a/deep.cu", "src/b.cu"])

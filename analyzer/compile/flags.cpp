@@ -1,17 +1,23 @@
 #include "analyzer/compile/flags.h"
 
+#include "analyzer/compile/source_text.h"
 #include "analyzer/compile/toolkit.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/SaveAndRestore.h>
+#include <llvm/Support/StringSaver.h>
 
 namespace smemlint {
 namespace {
 
 using llvm::StringRef;
 
-enum class Meaning : uint8_t { List, Standard, Architecture, HostFlags, Macro, Ignored };
+enum class Meaning : uint8_t { List, Folders, Headers, OptionFiles, Standard, Architecture, HostFlags, Macro, Ignored };
 
 struct Flag {
   StringRef name;
@@ -21,15 +27,15 @@ struct Flag {
 
 // Only these flags reach Clang. The rest do not change what the source means, and some would write files.
 const Flag Flags[] = {
-    {"-isystem", Meaning::List, "-isystem"},
-    {"--system-include", Meaning::List, "-isystem"},
-    {"-iquote", Meaning::List, "-iquote"},
-    {"-include", Meaning::List, "-include"},
-    {"--pre-include", Meaning::List, "-include"},
-    {"--include-path", Meaning::List, "-I"},
+    {"-isystem", Meaning::Folders, "-isystem"},
+    {"--system-include", Meaning::Folders, "-isystem"},
+    {"-iquote", Meaning::Folders, "-iquote"},
+    {"-include", Meaning::Headers, "-include"},
+    {"--pre-include", Meaning::Headers, "-include"},
+    {"--include-path", Meaning::Folders, "-I"},
     {"--define-macro", Meaning::List, "-D"},
     {"--undefine-macro", Meaning::List, "-U"},
-    {"-I", Meaning::List, "-I"},
+    {"-I", Meaning::Folders, "-I"},
     {"-D", Meaning::List, "-D"},
     {"-U", Meaning::List, "-U"},
     {"-std", Meaning::Standard, ""},
@@ -42,6 +48,11 @@ const Flag Flags[] = {
     {"--offload-arch", Meaning::Architecture, ""},
     {"-Xcompiler", Meaning::HostFlags, ""},
     {"--compiler-options", Meaning::HostFlags, ""},
+    {"--options-file", Meaning::OptionFiles, ""},
+    {"-optf", Meaning::OptionFiles, ""},
+    {"@", Meaning::OptionFiles, ""},
+    {"-include-pch", Meaning::Ignored, ""},
+    {"-Xcudafe", Meaning::Ignored, ""},
     {"-Xptxas", Meaning::Ignored, ""},
     {"-Xlinker", Meaning::Ignored, ""},
     {"-Xclang", Meaning::Ignored, ""},
@@ -49,10 +60,16 @@ const Flag Flags[] = {
     {"--extended-lambda", Meaning::Macro, "-D__CUDACC_EXTENDED_LAMBDA__"},
     {"--expt-extended-lambda", Meaning::Macro, "-D__CUDACC_EXTENDED_LAMBDA__"},
     {"-rdc=true", Meaning::Macro, "-D__CUDACC_RDC__"},
+    {"-dc", Meaning::Macro, "-D__CUDACC_RDC__"},
+    {"--relocatable-device-code=true", Meaning::Macro, "-D__CUDACC_RDC__"},
     {"-G", Meaning::Macro, "-D__CUDACC_DEBUG__"},
 };
 
+constexpr unsigned MaxOptionFileDepth = 8;
+
 struct Translation {
+  std::string directory; ///< Of relative paths; empty for the working folder.
+  unsigned optionFileDepth = 0;
   std::vector<std::string> arguments;
   std::string standard = "c++17";
   unsigned newest = 0;
@@ -89,8 +106,28 @@ void noteArchitectures(StringRef text, Translation& into) {
 bool matches(const Flag& flag, StringRef argument) {
   if (!argument.consume_front(flag.name)) return false;
   if (argument.empty()) return true;
-  const bool joins = flag.meaning == Meaning::List && !flag.name.starts_with("--");
+  const bool joins =
+      flag.name == "@" || (flag.meaning <= Meaning::Headers && !flag.name.starts_with("--") && argument != "-pch");
   return flag.meaning != Meaning::Macro && (joins || argument.starts_with("="));
+}
+
+std::string resolved(StringRef path, const Translation& translation) {
+  if (translation.directory.empty() || llvm::sys::path::is_absolute(path)) return path.str();
+  return translation.directory + "/" + path.str();
+}
+
+llvm::Error translate(const std::vector<std::string>& arguments, Translation& into);
+
+llvm::Error translateOptionFile(const std::string& path, Translation& into) {
+  if (!llvm::sys::fs::is_regular_file(path)) return llvm::createStringError("there is no options file '" + path + "'");
+  if (into.optionFileDepth == MaxOptionFileDepth)
+    return llvm::createStringError("the options file '" + path + "' includes itself");
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(readSource(path), saver, words);
+  const llvm::SaveAndRestore depth(into.optionFileDepth, into.optionFileDepth + 1);
+  return translate({words.begin(), words.end()}, into);
 }
 
 llvm::Error translate(const std::vector<std::string>& arguments, Translation& into) {
@@ -104,7 +141,18 @@ llvm::Error translate(const std::vector<std::string>& arguments, Translation& in
     }
     switch (flag->meaning) {
     case Meaning::List:
-      for (const auto& item : splitList(value)) into.arguments.insert(into.arguments.end(), {flag->clang.str(), item});
+    case Meaning::Folders:
+    case Meaning::Headers:
+      for (const auto& item : splitList(value)) {
+        // A forced include that is not beside the command is sought in the include folders.
+        const bool isPath = flag->meaning == Meaning::Folders ||
+                            (flag->meaning == Meaning::Headers && llvm::sys::fs::exists(resolved(item, into)));
+        into.arguments.insert(into.arguments.end(), {flag->clang.str(), isPath ? resolved(item, into) : item});
+      }
+      break;
+    case Meaning::OptionFiles:
+      for (const auto& item : splitList(value))
+        if (auto error = translateOptionFile(resolved(item, into), into)) return error;
       break;
     case Meaning::Standard: into.standard = value; break;
     case Meaning::Architecture: noteArchitectures(value, into); break;
@@ -136,13 +184,16 @@ std::vector<std::string> headerArguments(const std::optional<Toolkit>& toolkit) 
 
 } // namespace
 
-llvm::Expected<CompileCommand> compileCommand(const Settings& settings) {
-  Translation user;
+llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const BuildFlags& build) {
+  Translation user{.directory = build.directory};
+  if (auto error = translate(build.words, user)) return error;
+  user.directory.clear();
   if (auto error = translate(settings.compilerFlags, user)) return error;
   auto toolkit = findToolkit(settings.toolkit);
   if (!toolkit) return toolkit.takeError();
 
-  CompileCommand command{.architecture = settings.architecture.value_or(user.architecture)};
+  CompileCommand command{.architecture = settings.architecture.value_or(user.architecture),
+                         .namesArchitecture = settings.architecture || user.newest > 0};
   if (const auto& found = *toolkit) command.toolkit = found->root;
   // -nocudalib drops the SDK version, without which `<<<>>>` looks for a function that CUDA no longer has.
   command.arguments = {"-x",
@@ -152,6 +203,7 @@ llvm::Expected<CompileCommand> compileCommand(const Settings& settings) {
                        "-std=" + user.standard,
                        "-resource-dir=" SMEMLINT_CLANG_RESOURCES,
                        "-nocudalib",
+                       "-fgpu-rdc",
                        "-Xclang",
                        "-target-sdk-version=12.9",
                        "--cuda-feature=+ptx88",

@@ -1,4 +1,4 @@
-// The library's entry point: from files and folders to a report.
+// The library's entry points: from files and folders, or from the reports of shards, to one report.
 #pragma once
 
 #include "analyzer/model/report.h"
@@ -6,9 +6,18 @@
 
 #include <llvm/Support/Error.h>
 
+#include <functional>
+
 namespace smemlint {
 
-/// Fails only on settings that make no sense. A file that cannot be read or compiled is part of the report.
-llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings);
+using Progress = std::function<void(size_t done, size_t total)>;
+
+/// With no inputs, it takes the CUDA sources of the compile database. It fails only on settings or a database that make
+/// no sense; a file that cannot be read, compiled or analysed is part of the report. Each file runs in a child process.
+llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings,
+                               const Progress& progress = {});
+
+/// Fails when a file is no JSON report, or when the reports are shards and one is missing.
+llvm::Expected<Report> mergeReports(const std::vector<std::string>& paths, const Settings& settings);
 
 } // namespace smemlint

@@ -1,9 +1,13 @@
 #include "analyzer/driver/analyse_file.h"
 
+#include "analyzer/driver/inputs.h"
+#include "analyzer/driver/ranking.h"
+#include "analyzer/explore/configurations.h"
 #include "analyzer/explore/explore.h"
 #include "analyzer/frontend/parse.h"
 #include "analyzer/lower/lower.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace smemlint {
@@ -50,57 +54,110 @@ bool saysTheSame(const KernelReport& left, const KernelReport& right) {
   return keyOf(left) == keyOf(right);
 }
 
+/// One header can be reached by many paths, and findings are merged by their place.
+void unifyPaths(Report& report) {
+  FileReport& file = report.files.front();
+  std::map<std::string, std::string> shown{{"", ""}, {file.path, file.path}};
+  const auto unify = [&](Location& at) {
+    const auto [entry, added] = shown.try_emplace(at.file);
+    if (added)
+      entry->second = realPathOf(at.file) == realPathOf(file.path) ? file.path : displayPath(at.file, file.path);
+    at.file = entry->second;
+  };
+  const auto unifyEach = [&](auto& items) {
+    for (auto& item : items) unify(item.location);
+  };
+  unifyEach(file.errors);
+  unifyEach(file.skipped);
+  llvm::for_each(file.covered, unify);
+  unifyEach(report.findings);
+  for (Finding& finding : report.findings) unifyEach(finding.related);
+  for (KernelReport& entry : report.kernels) {
+    unify(entry.kernel.location);
+    if (entry.launch) unify(*entry.launch);
+    for (AccessCost& access : entry.accesses) unify(access.site.place.at);
+    unifyEach(entry.gaps);
+    unifyEach(entry.assumptions);
+    llvm::for_each(entry.unreached, unify);
+  }
+}
+
 class FileAnalysis {
 public:
-  FileAnalysis(const CompileCommand& command, const Selection& selection, const Settings& settings)
-      : command(command), selection(selection), settings(settings) {}
+  FileAnalysis(const std::string& path, const CompileCommand& command, const Selection& selection,
+               const Settings& settings)
+      : path(path), command(command), selection(selection), settings(settings) {}
 
-  FileResult run(const std::string& path) {
-    ParsedFile parsed = parse(path, command.arguments);
-    result.file = {.path = path, .missing = parsed.missingHeaders, .errors = parsed.errors};
+  Report run(const ParsedFile& parsed) {
     std::optional<Lowerer> lowerer;
     if (parsed.module)
       lowerer.emplace(Lowerer::Source{*parsed.module, parsed.index, parsed.arrays, parsed.brokenFunctions});
-
     for (const ParsedKernel& each : parsed.kernels) {
       if (!selection.kernels.match(each.kernel.plainName)) continue;
       if (each.error)
-        add(failure(each.kernel, {each.error->location, "it does not compile: " + each.error->message}));
+        add(failure(each.kernel, *each.error));
       else if (lowerer)
         analyseKernel(each, *lowerer);
       else
-        add(failure(each.kernel, {{}, "the compiler generated no code for the file: " + parsed.errors.back().message}));
+        add(failure(each.kernel,
+                    {{}, "the compiler generated no code for the file: " + parsed.errors.front().message}));
     }
-    for (const Kernel& pattern : parsed.uninstantiated) {
-      if (!selection.kernels.match(pattern.plainName)) continue;
-      result.file.skipped.push_back({pattern.location, pattern.plainName});
-      // A template in a header is usually instantiated by some other file.
-      if (pattern.location.file == path) check(failure(pattern, {{}, "nothing instantiates this template"}));
-    }
-
-    const bool damaged = !parsed.errors.empty() || !parsed.missingHeaders.empty();
-    const bool recovered =
-        lowerer && llvm::any_of(parsed.kernels, [](const ParsedKernel& each) { return !each.error; });
-    if (llvm::any_of(result.kernels, [](const KernelReport& each) { return each.status != Status::Analysed; }) ||
-        !parsed.errors.empty())
-      result.file.status = Status::Partial;
-    if (damaged && !recovered) result.file.status = Status::Failed;
+    result.files = {describe(parsed)};
+    // Beside kernels that were analysed, unused code is only listed. A file with nothing else must not look clean.
+    for (const Skipped& code : result.files.front().skipped)
+      if (result.kernels.empty() && code.location.file == path)
+        check(failure(
+            {.name = code.name, .plainName = code.name, .location = code.location},
+            {{},
+             fmt::format("{}; add above it: {}",
+                         code.isKernel ? "nothing instantiates this template" : "no kernel calls it", code.comment)}));
+    unifyPaths(result);
+    result.findings = mergeAndRank(std::move(result.findings));
     return std::move(result);
   }
 
 private:
+  FileReport describe(const ParsedFile& parsed) const {
+    FileReport file{.path = path,
+                    .architecture = command.architecture,
+                    .missing = parsed.missingHeaders,
+                    .errors = parsed.errors,
+                    .covered = parsed.covered};
+    llvm::copy_if(parsed.skipped, std::back_inserter(file.skipped),
+                  [&](const Skipped& code) { return selection.kernels.match(code.name); });
+    std::set<std::string> inferred;
+    for (const auto& search : parsed.dependencies.searches)
+      if (!search.second.empty()) inferred.insert(displayPath(search.second, path));
+    file.inferred.assign(inferred.begin(), inferred.end());
+
+    const auto isWhole = [](const KernelReport& each) { return each.status == Status::Analysed; };
+    const bool damaged = !parsed.errors.empty() || !parsed.missingHeaders.empty();
+    const bool recovered =
+        parsed.module && llvm::any_of(parsed.kernels, [](const ParsedKernel& each) { return !each.error; });
+    if (!llvm::all_of(result.kernels, isWhole) || !parsed.errors.empty()) file.status = Status::Partial;
+    if (damaged && !recovered) file.status = Status::Failed;
+    return file;
+  }
+
   void analyseKernel(const ParsedKernel& parsed, Lowerer& lowerer) {
     const auto lowered = lowerer.lower(parsed.kernel);
     if (const auto* cause = std::get_if<Related>(&lowered)) return add(failure(parsed.kernel, *cause));
+    const auto architecture = command.namesArchitecture ? std::optional(command.architecture) : std::nullopt;
     const auto run = [&](const Launch* launch) {
-      add(explore(parsed.kernel, launch, std::get<LoweredKernel>(lowered), settings, command.architecture));
+      const auto& code = std::get<LoweredKernel>(lowered);
+      if (parsed.kernel.annotations.empty()) add(explore(parsed.kernel, launch, nullptr, code, settings, architecture));
+      for (const Annotation& annotation : parsed.kernel.annotations)
+        add(explore(parsed.kernel, launch, &annotation, code, settings, architecture));
     };
     if (parsed.launches.empty()) run(nullptr);
-    for (const Launch& launch : parsed.launches) run(&launch);
+    for (const Launch& launch : parsed.launches)
+      for (const Launch& configuration : settings.block ? std::vector{launch} : configurationsOf(launch))
+        run(&configuration);
   }
 
   void add(const KernelFacts& facts) {
     KernelReport report = reportOf(facts);
+    report.source = path;
     if (llvm::none_of(result.kernels, [&](const KernelReport& known) { return saysTheSame(known, report); }))
       result.kernels.push_back(std::move(report));
     check(facts);
@@ -115,17 +172,20 @@ private:
       }
   }
 
+  const std::string& path;
   const CompileCommand& command;
   const Selection& selection;
   const Settings& settings;
-  FileResult result;
+  Report result;
 };
 
 } // namespace
 
-FileResult analyseFile(const std::string& path, const CompileCommand& command, const Selection& selection,
-                       const Settings& settings) {
-  return FileAnalysis(command, selection, settings).run(path);
+FileResult analyseFile(const std::string& path, const CompileCommand& command, const Project& project,
+                       const Selection& selection, const Settings& settings) {
+  ParsedFile parsed = parse(path, command.arguments, project);
+  Report report = FileAnalysis(path, command, selection, settings).run(parsed);
+  return {std::move(report), std::move(parsed.dependencies)};
 }
 
 } // namespace smemlint

@@ -2,18 +2,19 @@
 #pragma once
 
 #include "analyzer/compile/flags.h"
+#include "analyzer/compile/project.h"
 #include "analyzer/driver/selection.h"
+#include "analyzer/model/dependencies.h"
 #include "analyzer/model/report.h"
 
 namespace smemlint {
 
 struct FileResult {
-  FileReport file;
-  std::vector<KernelReport> kernels;
-  std::vector<Finding> findings;
+  Report report; ///< With its notes.
+  Dependencies dependencies;
 };
 
-FileResult analyseFile(const std::string& path, const CompileCommand& command, const Selection& selection,
-                       const Settings& settings);
+FileResult analyseFile(const std::string& path, const CompileCommand& command, const Project& project,
+                       const Selection& selection, const Settings& settings);
 
 } // namespace smemlint

@@ -1,11 +1,21 @@
 // Turns the files and folders that the user named into a list of source files.
 #pragma once
 
-#include "analyzer/model/report.h"
+#include "analyzer/compile/database.h"
 
 namespace smemlint {
 
-/// Each file once, in the order given. An input that cannot be read is failed, with the reason as its error.
-std::vector<FileReport> findSources(const std::vector<std::string>& inputs);
+struct Source {
+  std::string path;
+  std::string folder;                 ///< Its project lies here or above.
+  std::optional<std::string> problem; ///< Why it cannot be read.
+};
+
+/// Each file once, ordered by path. A folder gives its CUDA sources, and any other file with kernels that none of them
+/// includes.
+llvm::Expected<std::vector<Source>> findSources(const std::vector<std::string>& inputs, Databases& databases);
+
+/// A path as reports show it: relative if it lies in the working folder and `like` is relative.
+std::string displayPath(llvm::StringRef path, llvm::StringRef like);
 
 } // namespace smemlint

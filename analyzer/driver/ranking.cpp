@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace smemlint {
 namespace {
@@ -12,7 +13,13 @@ int64_t wasteOf(const Finding& finding) {
              : 0;
 }
 
-auto weightOf(const Finding& finding) { return std::pair(finding.severity, wasteOf(finding)); }
+/// The worst comes first. The rest of the key only makes the choice independent of the order of the files.
+auto rankOf(const Finding& finding) {
+  return std::tuple<int, bool, int64_t, const Location&, const std::string&, const std::string&, size_t,
+                    const std::string&, const std::vector<Related>&>(
+      -static_cast<int>(finding.severity), finding.conflict.has_value(), -wasteOf(finding), finding.location,
+      finding.rule, finding.kernel, finding.message.size(), finding.message, finding.related);
+}
 
 } // namespace
 
@@ -26,16 +33,17 @@ std::vector<Finding> mergeAndRank(std::vector<Finding> findings) {
 
   std::vector<Finding> merged;
   for (const auto& [place, group] : byPlace) {
-    Finding& kept = merged.emplace_back(*std::ranges::max_element(group, {}, weightOf));
-    for (const Finding& other : group)
-      if (other.kernel != kept.kernel && (other.severity != Severity::Note || kept.severity == Severity::Note) &&
-          std::ranges::count(kept.alsoIn, other.kernel) == 0)
-        kept.alsoIn.push_back(other.kernel);
+    Finding& kept = merged.emplace_back(*std::ranges::min_element(group, {}, rankOf));
+    std::set<std::string> others;
+    for (const Finding& other : group) {
+      if (other.severity == Severity::Note && kept.severity != Severity::Note) continue;
+      others.insert(other.kernel);
+      others.insert(other.alsoIn.begin(), other.alsoIn.end());
+    }
+    others.erase(kept.kernel);
+    kept.alsoIn.assign(others.begin(), others.end());
   }
-  std::ranges::sort(merged, {}, [](const Finding& finding) {
-    return std::tuple(-static_cast<int>(finding.severity), finding.conflict.has_value(), -wasteOf(finding),
-                      finding.location, finding.rule, finding.message);
-  });
+  std::ranges::sort(merged, {}, rankOf);
   return merged;
 }
 

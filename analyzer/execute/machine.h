@@ -165,6 +165,7 @@ private:
   uint32_t arrayAt(uint32_t shared) const;
   uint64_t sizeOf(uint32_t array) const;
   Touch touchOf(const At& at, const Target& target, unsigned bytes, Unknowns address);
+  void fillWithData(const SharedArray& array);
   void load(const At& at);
   void store(const At& at);
   void update(const At& at);

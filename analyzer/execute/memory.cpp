@@ -106,7 +106,9 @@ Touch Machine::touchOf(const At& at, const Target& target, unsigned bytes, Unkno
                       .control = at.strand.control,
                       .rounds = at.strand.rounds};
   currentTarget = &target;
-  if (writes(mode.kind) && target.valid != 0)
+  const bool initialises =
+      writes(mode.kind) && mode.kind != SiteKind::Atomic && !program.sites[at.op.site].readModifyWrite;
+  if (initialises && target.valid != 0)
     writeUnknowns[target.array[firstLane(target.valid)]] |= address | (at.strand.control & unknown::Data);
   if (blocks.size() > 1) visitBlock(at, target, record);
   return {record, bytes, target.position};
@@ -126,6 +128,13 @@ Sampled Machine::loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, cons
     return {value & maskOf(part), 0};
   }
   return {sampleOf(scenario.data, pointer + part.offset, part), unknown::Data | unknown::RawData};
+}
+
+void Machine::fillWithData(const SharedArray& array) {
+  memory.reach(array.offset + array.bytes);
+  for (uint64_t at = array.offset; at < array.offset + array.bytes; at += 4)
+    memory.store(at, 4, sampleOf(scenario.data, at, {.bits = 32}), unknown::Data | unknown::RawData, 0);
+  memory.markWritten(array.offset, array.bytes);
 }
 
 void Machine::load(const At& at) {
@@ -259,7 +268,7 @@ Taint Machine::taintOfRead(const At& at, const Target& target, unsigned lane, co
   const bool unwritten = at.op.mode.has(flag::WholeObject)
                              ? memory.countWritten(target.position[lane], program.accesses[at.op.detail].bytes) == 0
                              : memory.countWritten(position, part.bytes()) != part.bytes();
-  if (!unwritten) return memory.taintAt(position, part.bytes());
+  if (!unwritten || at.op.mode.has(flag::KeepsOtherBits)) return memory.taintAt(position, part.bytes());
   const auto [entry, added] = taintOfSite.try_emplace(at.op.site, unwrittenReads.size() + 1);
   if (added)
     unwrittenReads.push_back(

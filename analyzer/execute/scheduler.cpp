@@ -77,6 +77,8 @@ RunResult Machine::run() {
   }
   for (auto& warp : warps)
     if (program.localBytes > 0) warp.local.reach(program.localBytes * WarpSize);
+  for (const SharedArray& array : arrays)
+    if (array.filledByCaller) fillWithData(array);
   while (result.ending == Ending::Finished && std::ranges::any_of(warps, &Warp::live)) {
     bool ran = false;
     restartsRound = false;

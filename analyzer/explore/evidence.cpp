@@ -39,8 +39,7 @@ void describe(Evidence& evidence, const Trial& trial, const Sampler& sampler) {
   const Unknowns all = evidence.address | evidence.control;
   const bool guessed = sampler.blockSource() == BlockSource::Guess ||
                        sampler.blockSource() == BlockSource::LaunchBounds || sampler.guessesCluster();
-  if (trial.sample.data == DataSample::SomeNegative && (evidence.address & unknown::Data) != 0)
-    evidence.address |= unknown::RawData;
+
   evidence.block = trial.scenario.block;
   evidence.values = sampler.describe(trial.scenario, all);
   evidence.sampled = guessed || !trial.scenario.tensorBytes.empty() ||
@@ -59,6 +58,11 @@ std::vector<Fact> merge(const Survey& survey, const Sampler& sampler, std::vecto
         if (findSame(merged, fact)) continue;
         Evidence& evidence = fact.evidence;
         describe(evidence, witness, sampler);
+        // A remainder is negative only for negative data, which many inputs never are.
+        if constexpr (std::is_same_v<Fact, BadAccess>)
+          if (witness.sample.data == DataSample::SomeNegative && (evidence.address & unknown::Data) != 0 &&
+              fact.element.offset < 0)
+            evidence.address |= unknown::RawData;
         evidence.onlyWithOverrun = broken;
         evidence.inEverySample = evidence.inEveryTypicalSample = true;
         for (const Trial& trial : survey.trials()) {

@@ -12,6 +12,7 @@ namespace smemlint {
 namespace {
 
 constexpr size_t MaxOtherShapes = 3;
+constexpr const char* RoomiestArchitecture = "sm_90";
 
 SharedBudget budgetOf(const LoweredKernel& lowered, const std::string& architecture) {
   SharedBudget budget{.staticLimit = hardware::MaxStaticBytes,
@@ -100,23 +101,24 @@ std::optional<std::string> obstacleTo(const KernelFacts& facts) {
                        facts.block[2]);
   if (volume(facts.kernel.cluster.value_or(Dim3{1, 1, 1})) > address::MaxRanks)
     return fmt::format("clusters of more than {} blocks are not modelled", address::MaxRanks);
-  if (facts.budget.staticBytes > hardware::maxSharedBytes("sm_90"))
+  if (facts.budget.staticBytes > hardware::maxSharedBytes(RoomiestArchitecture))
     return "its shared variables fit on no GPU, so it was not run";
   return std::nullopt;
 }
 
 } // namespace
 
-KernelFacts explore(const Kernel& kernel, const Launch* launch, const LoweredKernel& lowered, const Settings& settings,
-                    const std::string& architecture) {
+KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation,
+                    const LoweredKernel& lowered, const Settings& settings,
+                    const std::optional<std::string>& architecture) {
   KernelFacts facts{.kernel = kernel,
                     .arrays = lowered.arrays,
-                    .budget = budgetOf(lowered, architecture),
+                    .budget = budgetOf(lowered, architecture.value_or(RoomiestArchitecture)),
                     .sites = lowered.asWritten.sites,
                     .gaps = lowered.gaps};
   if (launch) facts.launch = launch->location;
   const uint64_t dynamicLimit = facts.budget.totalLimit - std::min(facts.budget.totalLimit, facts.budget.staticBytes);
-  const Sampler sampler(kernel, launch, lowered, settings, dynamicLimit);
+  const Sampler sampler(kernel, launch, annotation, lowered, settings, dynamicLimit);
   facts.block = sampler.blocks().front();
   facts.blockSource = sampler.blockSource();
   facts.budget.dynamicBytes = sampler.fixedDynamicBytes();
@@ -155,7 +157,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const LoweredKer
     compareWithShape(facts, factsOf(other, sampler, lowered, settings, {}), other);
     ++compared;
   }
-  const bool fixedShape = facts.blockSource == BlockSource::Launch || facts.blockSource == BlockSource::Option;
+  const bool fixedShape = facts.blockSource <= BlockSource::Annotation;
   facts.exhaustive = fixedShape && chosen.influence() == 0 && facts.gaps.empty() && facts.assumptions.empty() &&
                      facts.badAccesses.empty() && facts.barrierFaults.empty() &&
                      chosen.trials().front().scenario.dynamicBytes.value_or(Sampled{}).unknowns == 0;

@@ -7,8 +7,9 @@
 
 namespace smemlint {
 
-/// `launch` is null when none was found.
-KernelFacts explore(const Kernel& kernel, const Launch* launch, const LoweredKernel& lowered, const Settings& settings,
-                    const std::string& architecture);
+/// Either pointer may be null. Without an architecture, a block may have as much shared memory as on any.
+KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation,
+                    const LoweredKernel& lowered, const Settings& settings,
+                    const std::optional<std::string>& architecture);
 
 } // namespace smemlint

@@ -45,15 +45,16 @@ std::string spell(const Parameter& parameter, uint64_t bits) {
 
 } // namespace
 
-Sampler::Sampler(const Kernel& kernel, const Launch* seen, const LoweredKernel& lowered, const Settings& settings,
-                 uint64_t dynamicLimit)
+Sampler::Sampler(const Kernel& kernel, const Launch* seen, const Annotation* annotation, const LoweredKernel& lowered,
+                 const Settings& settings, uint64_t dynamicLimit)
     : kernel(kernel), lowered(lowered), settings(settings), dynamicLimit(dynamicLimit),
       launch(seen ? *seen : unseenLaunch(kernel)),
-      clusterIsGuess(!kernel.cluster && !seen && lowered.hints.usesCluster),
-      cluster(kernel.cluster.value_or(Dim3{clusterIsGuess ? 2U : 1U, 1, 1})) {
+      clusterIsGuess(!kernel.cluster && !launch.cluster && lowered.hints.usesCluster),
+      cluster(kernel.cluster.value_or(launch.cluster.value_or(Dim3{2, 1, 1}))) {
   // Only a kernel that looks beyond its block needs the others to be run.
   if (!lowered.hints.usesCluster) cluster = {1, 1, 1};
   applyOptions();
+  if (annotation) fillIn(*annotation);
   collectVariables();
   chooseBlocks();
 
@@ -96,6 +97,20 @@ void Sampler::applyOptions() {
     replaced.push_back(std::exchange(launch.sharedBytes, hostConstant(*settings.sharedBytes)));
     knowsSharedBytes = true;
   }
+}
+
+// A comment says only what the host and the options leave open.
+void Sampler::fillIn(const Annotation& annotation) {
+  const auto isOpen = [&](const HostExpression& expression) { return std::isnan(evaluate(expression, pinned)); };
+  for (size_t index = 0; index < kernel.parameters.size(); ++index)
+    if (const auto given = annotation.arguments.find(kernel.parameters[index].name);
+        given != annotation.arguments.end() && isOpen(launch.arguments[index]))
+      pin(launch.arguments[index], given->second);
+  if (annotation.block && std::ranges::any_of(launch.block, isOpen)) {
+    for (unsigned axis = 0; axis < 3; ++axis) pin(launch.block[axis], (*annotation.block)[axis]);
+    source = BlockSource::Annotation;
+  }
+  if (annotation.sharedBytes && isOpen(launch.sharedBytes)) pin(launch.sharedBytes, *annotation.sharedBytes);
 }
 
 void Sampler::collectVariables() {

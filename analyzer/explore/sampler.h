@@ -20,9 +20,9 @@ struct Sample {
 
 class Sampler {
 public:
-  /// `seen` may be null.
-  Sampler(const Kernel& kernel, const Launch* seen, const LoweredKernel& lowered, const Settings& settings,
-          uint64_t dynamicLimit);
+  /// `seen` and `annotation` may be null.
+  Sampler(const Kernel& kernel, const Launch* seen, const Annotation* annotation, const LoweredKernel& lowered,
+          const Settings& settings, uint64_t dynamicLimit);
 
   /// One for a block that is fixed, and otherwise the plausible ones that the host can produce, likeliest first.
   const std::vector<Dim3>& blocks() const { return shapes; }
@@ -40,6 +40,7 @@ public:
 
 private:
   void applyOptions();
+  void fillIn(const Annotation& annotation);
   void pin(HostExpression& expression, Number value);
   void collectVariables();
   void classify(const HostExpression& expression, Unknowns bits);

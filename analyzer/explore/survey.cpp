@@ -12,6 +12,7 @@ namespace {
 constexpr uint64_t SampleSteps = 2'000'000;
 constexpr int64_t SmallestSize = 32;
 constexpr int64_t PartOfWarp = 24;
+constexpr int64_t SmallInput = 4;
 constexpr int64_t LargeSize = 1 << 14;
 constexpr int64_t LargeGuardedSize = 1 << 20;
 constexpr size_t MaxTrials = 24;
@@ -118,6 +119,10 @@ void Survey::widen() {
     sample.size = LargeSize;
     sample.guardedSize = LargeGuardedSize;
   });
+  // Inputs that are independent may also be small one at a time.
+  const Unknowns inputs = sampler.accepted() & influence() & unknown::Arguments;
+  for (size_t index = 0; std::popcount(inputs) > 1 && index < kernel.parameters.size(); ++index)
+    vary(sampler.ofParameter(index) & inputs, [&](Sample& sample) { sample.arguments[index] = SmallInput; });
   for (const DataSample data : {DataSample::Tiny, DataSample::Wide, DataSample::SomeNegative})
     vary(unknown::Data, [&](Sample& sample) { sample.data = data; });
   // What a wait or a lock orders depends on who gets there first.

@@ -31,10 +31,7 @@ public:
   bool VisitFunctionDecl(clang::FunctionDecl* function) override {
     if (!function->doesThisDeclarationHaveABody() || !seen.insert(function).second) return true;
     if (!function->isDependentContext()) found.functions.push_back(function);
-    const auto* pattern = function->getDescribedFunctionTemplate();
-    if (pattern && function->hasAttr<clang::CUDAGlobalAttr>() && !inLibrary(*function) &&
-        llvm::none_of(pattern->specializations(), [](const auto* instance) { return instance->hasBody(); }))
-      found.uninstantiatedKernels.push_back(function);
+    if (function->getDescribedFunctionTemplate() && !inLibrary(*function)) found.templates.push_back(function);
     return true;
   }
 
@@ -127,6 +124,12 @@ Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries) {
   Collector collector(ast.getSourceManager(), withLibraries);
   collector.TraverseAST(ast);
   return collector.take();
+}
+
+bool isKernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::CUDAGlobalAttr>(); }
+
+bool isUserCode(const clang::Decl& declaration) {
+  return !declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
 }
 
 Kernel describeKernel(const clang::FunctionDecl& function) {

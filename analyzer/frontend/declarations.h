@@ -10,12 +10,15 @@ namespace smemlint {
 
 struct Declarations {
   std::vector<clang::FunctionDecl*> functions; ///< Definitions, with instantiations and lambdas but no templates.
-  std::vector<const clang::FunctionDecl*> uninstantiatedKernels;
-  std::vector<clang::VarDecl*> variables; ///< Those with static storage.
+  std::vector<clang::FunctionDecl*> templates; ///< The user's function templates.
+  std::vector<clang::VarDecl*> variables;      ///< Those with static storage.
 };
 
 /// Libraries are large, and matter only when errors may have spoiled their instantiations.
 Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries);
+
+bool isKernel(const clang::FunctionDecl& function);
+bool isUserCode(const clang::Decl& declaration);
 
 /// Leaves `mangled` to the code generator.
 Kernel describeKernel(const clang::FunctionDecl& function);

@@ -1,6 +1,7 @@
 #include "analyzer/frontend/device_code.h"
 
 #include "analyzer/frontend/cast_alignment.h"
+#include "analyzer/frontend/entry_points.h"
 
 #include "analyzer/launch/find_launches.h"
 
@@ -14,12 +15,6 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 using Spoiled = llvm::DenseMap<const clang::Decl*, Related>;
-
-bool isKernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::CUDAGlobalAttr>(); }
-
-bool isUserCode(const clang::Decl& declaration) {
-  return !declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
-}
 
 /// Passes on what device code may need, one declaration at a time so that an invalid one costs only itself.
 void feed(clang::Decl& declaration, clang::CodeGenerator& generator) {
@@ -36,9 +31,8 @@ void feed(clang::Decl& declaration, clang::CodeGenerator& generator) {
   generator.HandleTopLevelDecl(clang::DeclGroupRef(&declaration));
 }
 
-std::string mangledName(const clang::FunctionDecl& kernel, clang::CodeGenerator& generator) {
-  if (kernel.isInvalidDecl()) return kernel.getNameAsString();
-  return generator.GetMangledName(clang::GlobalDecl(&kernel, clang::KernelReferenceKind::Kernel)).str();
+clang::GlobalDecl deviceSideOf(const clang::FunctionDecl& function) {
+  return isKernel(function) ? clang::GlobalDecl(&function, clang::KernelReferenceKind::Kernel) : &function;
 }
 
 /// Only the functions that were emitted can be asked for the names of their shared variables.
@@ -53,7 +47,8 @@ void describeEmitted(clang::CodeGenerator& generator, const Spoiled& spoiled, Pa
         llvm::dyn_cast_or_null<clang::FunctionDecl>(generator.GetDeclForMangledName(emitted.getName()));
     if (!function) continue;
     if (const auto error = spoiled.find(function->getCanonicalDecl()); error != spoiled.end())
-      file.brokenFunctions.emplace(emitted.getName(), error->second);
+      file.brokenFunctions.emplace(emitted.getName(),
+                                   Related{error->second.location, NotCompiling + error->second.message});
     if (!function->hasBody(function)) continue;
     llvm::for_each(function->decls(), describe);
     if (isUserCode(*function)) indexSource(*function, file.index);
@@ -86,19 +81,12 @@ void generateDeviceCode(clang::CompilerInstance& compiler, llvm::ArrayRef<clang:
                                                   compiler.getCodeGenOpts(), *file.context);
   generator->Initialize(compiler.getASTContext());
 
-  for (const auto* function : userFunctions) {
-    if (!isKernel(*function)) continue;
-    ParsedKernel parsed{.kernel = describeKernel(*function), .launches = launches[function->getCanonicalDecl()]};
-    parsed.kernel.mangled = mangledName(*function, *generator);
-    if (const auto error = spoiled.find(function->getCanonicalDecl()); error != spoiled.end())
-      parsed.error = error->second;
-    file.kernels.push_back(std::move(parsed));
-  }
-  for (const auto* pattern : declarations.uninstantiatedKernels) {
-    if (auto error = errors.errorIn(*pattern))
-      file.kernels.push_back({describeKernel(*pattern), {}, std::move(error)});
-    else
-      file.uninstantiated.push_back(describeKernel(*pattern));
+  std::vector<EntryPoint> entries = findEntryPoints(declarations, errors);
+  for (auto& [function, parsed] : entries) {
+    parsed.launches = launches[function->getCanonicalDecl()];
+    if (!function->isInvalidDecl() && !function->isDependentContext())
+      parsed.kernel.mangled = generator->GetMangledName(deviceSideOf(*function));
+    file.kernels.push_back(parsed);
   }
 
   for (auto* function : declarations.functions) {
@@ -107,14 +95,14 @@ void generateDeviceCode(clang::CompilerInstance& compiler, llvm::ArrayRef<clang:
   }
   for (auto* declaration : topLevel) feed(*declaration, *generator);
   // A kernel with internal linkage is emitted only when something refers to it.
-  for (const auto* function : userFunctions)
-    if (isKernel(*function) && function->hasBody() && !function->isInvalidDecl())
-      generator->GetAddrOfGlobal(clang::GlobalDecl(function, clang::KernelReferenceKind::Kernel), false);
+  for (const auto& [function, parsed] : entries)
+    if (!parsed.error) generator->GetAddrOfGlobal(deviceSideOf(*function), false);
   generator->HandleTranslationUnit(compiler.getASTContext());
 
   for (const auto& entry : generatorErrors.entries()) file.errors.push_back(entry.error);
   if (!generator->GetModule()) return;
   describeEmitted(*generator, spoiled, file);
+  noteCoverage(declarations, *generator, file);
   file.module = generator->ReleaseModule();
 }
 

@@ -8,6 +8,8 @@
 
 namespace smemlint {
 
+constexpr const char* NotCompiling = "it does not compile: ";
+
 class ErrorLog : public clang::DiagnosticConsumer {
 public:
   struct Entry {

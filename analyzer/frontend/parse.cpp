@@ -2,8 +2,10 @@
 
 #include "analyzer/frontend/declarations.h"
 #include "analyzer/frontend/device_code.h"
+#include "analyzer/frontend/entry_points.h"
 #include "analyzer/frontend/errors.h"
 #include "analyzer/frontend/shared_objects.h"
+#include "analyzer/frontend/source_files.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
@@ -35,11 +37,17 @@ private:
   ParsedFile& file;
 };
 
+struct Attempt {
+  std::string trailer; ///< The instantiations that comments ask for. An attempt that first learns of them stops.
+  bool stopped = false;
+  ErrorLog errors;
+  ParsedFile file;
+};
+
 /// Holds the declarations back until the parse ends, since Clang's own code generator gives up at the first error.
 class Recorder : public clang::ASTConsumer {
 public:
-  Recorder(clang::CompilerInstance& compiler, const ErrorLog& errors, ParsedFile& file)
-      : compiler(compiler), errors(errors), file(file) {}
+  Recorder(clang::CompilerInstance& compiler, Attempt& attempt) : compiler(compiler), attempt(attempt) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     llvm::append_range(topLevel, group);
@@ -49,34 +57,36 @@ public:
   void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override { topLevel.push_back(variable); }
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
-    const Declarations declarations = collectDeclarations(ast, !errors.entries().empty());
+    const Declarations declarations = collectDeclarations(ast, !attempt.errors.entries().empty());
+    attempt.stopped = attempt.trailer.empty() && !(attempt.trailer = findInstantiations(declarations)).empty();
+    if (attempt.stopped) return;
     for (auto* variable : declarations.variables) restoreSharedObject(*variable);
-    generateDeviceCode(compiler, topLevel, declarations, errors, file);
+    generateDeviceCode(compiler, topLevel, declarations, attempt.errors, attempt.file);
   }
 
 private:
   clang::CompilerInstance& compiler;
-  const ErrorLog& errors;
-  ParsedFile& file;
+  Attempt& attempt;
   std::vector<clang::Decl*> topLevel;
 };
 
 class ParseAction : public clang::ASTFrontendAction {
 public:
-  ParseAction(const ErrorLog& errors, ParsedFile& file) : errors(errors), file(file) {}
+  ParseAction(Attempt& attempt, SourceFiles& files) : attempt(attempt), files(files) {}
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*path*/) override {
     auto& preprocessor = compiler.getPreprocessor();
-    preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(compiler.getSourceManager(), file));
+    preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(compiler.getSourceManager(), attempt.file));
+    files.searchProjectFor(preprocessor);
     acceptSharedObjects(preprocessor);
-    return std::make_unique<Recorder>(compiler, errors, file);
+    return std::make_unique<Recorder>(compiler, attempt);
   }
 
 private:
-  const ErrorLog& errors;
-  ParsedFile& file;
+  Attempt& attempt;
+  SourceFiles& files;
 };
 
 std::shared_ptr<clang::CompilerInvocation> invocationFor(const std::string& path,
@@ -109,20 +119,28 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const std::string& path
   return invocation;
 }
 
-} // namespace
-
-ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments) {
-  ParsedFile file;
-  ErrorLog errors;
-  if (auto invocation = invocationFor(path, arguments, errors)) {
+void run(const std::string& path, const std::vector<std::string>& arguments, const Project& project, Attempt& attempt) {
+  if (auto invocation = invocationFor(path, arguments, attempt.errors)) {
+    const auto files =
+        llvm::makeIntrusiveRefCnt<SourceFiles>(project, path, attempt.trailer, attempt.file.dependencies);
     clang::CompilerInstance compiler(std::move(invocation));
-    compiler.createVirtualFileSystem();
-    compiler.createDiagnostics(&errors, false);
-    ParseAction action(errors, file);
+    compiler.createVirtualFileSystem(files);
+    compiler.createDiagnostics(&attempt.errors, false);
+    ParseAction action(attempt, *files);
     compiler.ExecuteAction(action);
   }
-  for (const auto& entry : errors.entries()) file.errors.push_back(entry.error);
-  return file;
+  for (const auto& entry : attempt.errors.entries()) attempt.file.errors.push_back(entry.error);
+}
+
+} // namespace
+
+ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const Project& project) {
+  Attempt first;
+  run(path, arguments, project, first);
+  if (!first.stopped) return std::move(first.file);
+  Attempt second{.trailer = first.trailer};
+  run(path, arguments, project, second);
+  return std::move(second.file);
 }
 
 } // namespace smemlint

@@ -9,15 +9,18 @@ namespace {
 
 struct Calls {
   std::vector<const clang::FunctionDecl*> callees;
-  std::vector<const clang::CUDAKernelCallExpr*> launches;
+  std::vector<const clang::CallExpr*> launches;
 };
 
 void collectCalls(const clang::Stmt* statement, Calls& calls) {
   if (!statement || llvm::isa<clang::LambdaExpr>(statement)) return;
-  if (const auto* launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(statement))
-    calls.launches.push_back(launch);
-  else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(statement); call && call->getDirectCallee())
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
+  if (call && isLaunch(*call))
+    calls.launches.push_back(call);
+  else if (call && call->getDirectCallee())
     calls.callees.push_back(call->getDirectCallee()->getDefinition());
+  else if (const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(statement))
+    calls.callees.push_back(construction->getConstructor()->getDefinition());
   for (const auto* child : statement->children()) collectCalls(child, calls);
 }
 

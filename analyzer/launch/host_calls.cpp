@@ -1,6 +1,4 @@
-#include "analyzer/launch/ast_location.h"
 #include "analyzer/launch/host_walker.h"
-#include "analyzer/launch/scalars.h"
 
 #include <clang/AST/Attr.h>
 
@@ -37,21 +35,18 @@ bool isMutableReference(clang::QualType type) {
   return type->isLValueReferenceType() && !type.getNonReferenceType().isConstQualified();
 }
 
-const clang::Expr* addressedBy(const clang::Expr& argument) {
-  const auto* address = dyn_cast<clang::UnaryOperator>(argument.IgnoreParenCasts());
-  return address && address->getOpcode() == clang::UO_AddrOf ? address->getSubExpr() : nullptr;
-}
-
-HostExpression argumentFor(const Parameter& scalar, const HostValue& value) {
-  if (!value.contains(scalar.offset)) return hostVariable(HostOp::Unseen, scalar.name);
-  return value.at(scalar.offset);
-}
-
 } // namespace
 
+const clang::Expr* addressedBy(const clang::Expr& argument) {
+  const auto* address = dyn_cast<clang::UnaryOperator>(argument.IgnoreParenCasts());
+  const bool ofObject =
+      address && address->getOpcode() == clang::UO_AddrOf && !address->getSubExpr()->getType()->isFunctionType();
+  return ofObject ? address->getSubExpr() : nullptr;
+}
+
 HostValue HostWalker::valueOfCall(const clang::CallExpr& call) {
-  if (const auto* launch = dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
-    recordLaunch(*launch);
+  if (isLaunch(call)) {
+    recordLaunch(call);
     return {};
   }
   const auto* callee = call.getDirectCallee();
@@ -68,7 +63,11 @@ HostValue HostWalker::valueOfCall(const clang::CallExpr& call) {
     assign(object, value);
     return value;
   }
-  if (object) valueOf(object);
+  const bool isThis = object && isa<clang::CXXThisExpr>(object->IgnoreParenImpCasts());
+  const bool byPointer = object && !isThis && object->getType()->isPointerType();
+  HostValue self = isThis ? HostValue{} : valueOf(object);
+  if (const auto own = isThis ? slotOf(object) : std::nullopt) self = state.variables[own->variable];
+  if (byPointer) self.clear();
   std::vector<HostValue> arguments;
   std::vector<HostExpression> scalars;
   for (const auto* argument : written) {
@@ -84,9 +83,12 @@ HostValue HostWalker::valueOfCall(const clang::CallExpr& call) {
       scalars.size() == known->arity && call.getType()->isArithmeticType())
     return {{0, hostOperation(known->op, scalars)}};
 
+  if (name == "clamp" && written.size() == 3 && scalars.size() == 3)
+    return {
+        {0, hostOperation(HostOp::Minimum, {hostOperation(HostOp::Maximum, {scalars[0], scalars[1]}), scalars[2]})}};
   const HostOp origin = llvm::is_contained(InputFunctions, name) ? HostOp::Input : HostOp::Unseen;
   const bool entered = !library && shouldEnter(definition);
-  HostValue result = entered ? enter(*definition, arguments) : constantOf(call);
+  HostValue result = entered ? enter(*definition, arguments, self) : constantOf(call);
   // A status code says nothing about the arguments, but a number may stand for a check on them.
   if (!entered && result.empty())
     result = unknown(call.getType(), "", origin, call.getType()->isBuiltinType() ? scalars : decltype(scalars){});
@@ -102,7 +104,8 @@ HostValue HostWalker::valueOfCall(const clang::CallExpr& call) {
       assign(argument, entered && declared ? HostValue(state.variables[definition->getParamDecl(index)]) : HostValue{});
     }
   }
-  if (object && !(method && method->isConst())) assign(object, {});
+  if (byPointer) pointees.clear();
+  if (object && !byPointer && !(method && method->isConst())) assign(object, entered ? self : HostValue{});
   if (callee && callee->isNoReturn()) state.reachable = false;
   return result;
 }
@@ -114,20 +117,33 @@ bool HostWalker::shouldEnter(const clang::FunctionDecl* definition) const {
   return effort < (launchers.contains(definition) ? MaxEffort : MaxHelperEffort);
 }
 
-HostValue HostWalker::enter(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments) {
+const clang::VarDecl* HostWalker::objectOf(const clang::FunctionDecl& function) {
+  if (isLambda(function)) return frames.empty() ? nullptr : frames.back().object;
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  if (!method || !method->isInstance()) return nullptr;
+  auto& object = objects[&function];
+  if (!object)
+    object = clang::ImplicitParamDecl::Create(function.getASTContext(), const_cast<clang::CXXMethodDecl*>(method), {},
+                                              nullptr, ast.getCanonicalTagType(method->getParent()),
+                                              clang::ImplicitParamKind::Other);
+  return object;
+}
+
+HostValue HostWalker::enter(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments,
+                            HostValue& object) {
   llvm::DenseSet<const clang::Decl*> outer;
   for (const auto& entry : state.variables) outer.insert(entry.first);
   for (const auto& [index, parameter] : llvm::enumerate(function.parameters())) {
     bind(*parameter, index < arguments.size() ? arguments[index] : HostValue{});
     outer.insert(parameter);
   }
-  const HostExpression callerSelf = self;
-  if (!isLambda(function)) self = hostVariable(HostOp::Unseen, "this");
-  frames.push_back({.function = &function});
+  const auto* self = objectOf(function);
+  if (self && !isLambda(function)) bind(*self, object);
+  frames.push_back({.function = &function, .object = self});
   walk(function.getBody());
   state.merge(std::move(frames.back().returned));
   frames.pop_back();
-  self = callerSelf;
+  object = self && !isLambda(function) && !escaped.contains(self) ? state.variables[self] : HostValue{};
 
   HostValue result = std::move(state.variables[&function]);
   std::erase_if(state.variables, [&](const auto& entry) {
@@ -144,36 +160,23 @@ HostValue HostWalker::valueOfConstruction(const clang::CXXConstructExpr& constru
   if (constructor->isCopyOrMoveConstructor() && constructor->isTrivial()) return arguments.front();
 
   const auto* definition = llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(constructor->getDefinition());
-  if (!definition || !definition->hasBody() || !definition->getBody()->children().empty()) return {};
+  if (!definition || !definition->hasBody()) return {};
+  const bool hasStatements = !definition->getBody()->children().empty();
+  if (hasStatements && (ast.getSourceManager().isInSystemHeader(definition->getLocation()) || !shouldEnter(definition)))
+    return {};
+  const auto* self = objectOf(*definition);
+  if (llvm::any_of(frames, [&](const Frame& frame) { return frame.object == self; })) return {};
   for (const auto& [parameter, argument] : llvm::zip(definition->parameters(), arguments)) bind(*parameter, argument);
-  HostValue value;
+  forget(*self);
+  frames.push_back({.function = definition, .object = self});
   for (const auto* initializer : definition->inits())
     if (const auto offset = initializer->isMemberInitializer() ? offsetOf(initializer->getMember()) : std::nullopt)
-      for (const auto& [inner, part] : valueOf(initializer->getInit())) value[*offset + inner] = part;
+      store({self, *offset}, initializer->getMember()->getType(), valueOf(initializer->getInit()));
+  frames.pop_back();
+  HostValue value = std::move(state.variables[self]);
+  state.variables.erase(self);
+  if (hasStatements) enter(*definition, arguments, value);
   return value;
-}
-
-void HostWalker::recordLaunch(const clang::CUDAKernelCallExpr& call) {
-  const auto* kernel = call.getDirectCallee();
-  const auto* configuration = call.getConfig();
-  if (!kernel || !configuration || configuration->getNumArgs() < 3 || !state.reachable) return;
-  Launch launch{.location = locate(ast.getSourceManager(), call.getBeginLoc())};
-  const auto shapeOf = [&](unsigned index) {
-    const HostValue shape = valueOf(configuration->getArg(index));
-    const auto along = [&](unsigned axis) { return argumentFor({.offset = axis * 4}, shape); };
-    return std::array{along(0), along(1), along(2)};
-  };
-  launch.grid = shapeOf(0);
-  launch.block = shapeOf(1);
-  launch.sharedBytes = scalarOf(configuration->getArg(2));
-  for (const auto& [index, parameter] : llvm::enumerate(kernel->parameters())) {
-    const HostValue value = index < call.getNumArgs() ? valueOf(call.getArg(index)) : HostValue{};
-    for (const auto& scalar : scalarsOf(ast, parameter->getType(), parameter->getNameAsString()))
-      launch.arguments.push_back(argumentFor(scalar, value));
-  }
-  launch.guards = state.guards;
-  reachedLaunches.insert(&call);
-  launches[kernel->getCanonicalDecl()].push_back(std::move(launch));
 }
 
 } // namespace smemlint

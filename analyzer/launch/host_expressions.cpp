@@ -32,6 +32,9 @@ const clang::Expr* wrappedBy(const clang::Expr& expression) {
   if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(&expression)) return temporary->getSubExpr();
   if (const auto* bound = dyn_cast<clang::CXXBindTemporaryExpr>(&expression)) return bound->getSubExpr();
   if (const auto* argument = dyn_cast<clang::CXXDefaultArgExpr>(&expression)) return argument->getExpr();
+  if (const auto* list = dyn_cast<clang::CXXStdInitializerListExpr>(&expression)) return list->getSubExpr();
+  if (const auto* substituted = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(&expression))
+    return substituted->getReplacement();
   if (const auto* member = dyn_cast<clang::CXXDefaultInitExpr>(&expression)) return member->getExpr();
   return nullptr;
 }
@@ -53,16 +56,18 @@ HostValue HostWalker::valueOf(const clang::Expr* expression) {
   if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(expression))
     return valueOfConstruction(*construction);
   if (const auto* list = dyn_cast<clang::InitListExpr>(expression)) return valueOfList(*list);
-  if (isa<clang::CXXThisExpr>(expression)) return scalar(self);
+  // A `this` that is handed on may be used to change the object.
+  if (isa<clang::CXXThisExpr>(expression)) forgetChangedIn(expression);
+  if (isa<clang::ImplicitValueInitExpr>(expression) && expression->getType()->isScalarType())
+    return scalar(hostConstant(0));
   if (isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr>(expression)) return scalar(hostConstant(0));
   if (const auto* lambda = dyn_cast<clang::LambdaExpr>(expression)) {
     forgetChangedIn(lambda);
     return {};
   }
   if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(expression))
-    if (const auto slot = slotOf(element); slot && !escaped.contains(slot->variable))
-      if (const auto known = state.variables.find(slot->variable); known != state.variables.end())
-        return partOf(known->second, slot->offset, element->getType());
+    if (const auto* array = element->getBase()->IgnoreParenImpCasts(); array->getType()->isConstantArrayType())
+      return elementOf(*array, scalarOf(element->getIdx()));
   if (HostValue constant = constantOf(*expression); !constant.empty()) return constant;
   // An expression with errors has lost the casts that tell reads from writes.
   if (expression->containsErrors()) forgetChangedIn(expression);
@@ -91,6 +96,7 @@ HostValue HostWalker::constantOf(const clang::Expr& expression) const {
 
 HostValue HostWalker::valueOfReference(const clang::DeclRefExpr& reference) {
   const auto* variable = dyn_cast<clang::VarDecl>(reference.getDecl());
+  if (const auto* function = dyn_cast<clang::FunctionDecl>(reference.getDecl())) return addressOfKernel(*function);
   if (!variable) return constantOf(reference);
   if (escaped.contains(variable)) return {};
   if (!state.variables.contains(variable)) {
@@ -110,6 +116,9 @@ HostValue HostWalker::valueOfMember(const clang::MemberExpr& member) {
     valueOf(member.getBase());
     return constantOf(member);
   }
+  if (const auto own = member.isArrow() ? slotOf(&member) : std::nullopt)
+    return escaped.contains(own->variable) ? HostValue{}
+                                           : partOf(state.variables[own->variable], own->offset, member.getType());
   if (!member.isArrow()) return partOf(valueOf(member.getBase()), *offset, member.getType());
   const auto [entry, added] = pointees.try_emplace({scalarOf(member.getBase()), *offset});
   if (added) entry->second = unknown(member.getType(), member.getMemberDecl()->getNameAsString());
@@ -121,6 +130,7 @@ HostValue HostWalker::valueOfCast(const clang::CastExpr& cast) {
   case clang::CK_LValueToRValue:
   case clang::CK_NoOp:
   case clang::CK_BitCast:
+  case clang::CK_FunctionToPointerDecay:
   case clang::CK_ConstructorConversion:
   case clang::CK_UserDefinedConversion:
   case clang::CK_IntegralToFloating:
@@ -141,6 +151,7 @@ HostValue HostWalker::valueOfCast(const clang::CastExpr& cast) {
 
 HostValue HostWalker::valueOfUnary(const clang::UnaryOperator& unary) {
   const auto* operand = unary.getSubExpr();
+  if (operand->getType()->isFunctionType() || unary.getType()->isFunctionType()) return valueOf(operand);
   if (unary.getOpcode() == clang::UO_AddrOf) {
     if (const auto slot = slotOf(operand); slot && !operand->getType().isConstQualified())
       escaped.insert(slot->variable);
@@ -208,6 +219,21 @@ HostValue HostWalker::valueOfChoice(const clang::Expr& key, const clang::Expr* c
     part = hostOperation(HostOp::Select, {test, first.contains(offset) ? first[offset] : part,
                                           second.contains(offset) ? second[offset] : part});
   return result;
+}
+
+HostValue HostWalker::elementOf(const clang::Expr& array, const HostExpression& index) {
+  const auto* type = ast.getAsConstantArrayType(array.getType());
+  const HostValue whole = valueOf(&array);
+  if (!type || whole.empty() || type->getZExtSize() > MaxArrayLength) return {};
+  const uint64_t size = ast.getTypeSize(type->getElementType()) / 8;
+  HostValue chosen;
+  for (uint64_t at = type->getZExtSize(); at-- > 0;) {
+    const HostValue element = partOf(whole, at * size, type->getElementType());
+    chosen = at + 1 == type->getZExtSize()
+                 ? element
+                 : select(hostOperation(HostOp::Equal, {index, hostConstant(at)}), element, chosen);
+  }
+  return chosen;
 }
 
 HostValue HostWalker::valueOfList(const clang::InitListExpr& list) {
@@ -285,9 +311,12 @@ std::optional<HostWalker::Slot> HostWalker::slotOf(const clang::Expr* expression
   if (const auto* reference = dyn_cast<clang::DeclRefExpr>(expression))
     if (const auto* variable = dyn_cast<clang::VarDecl>(reference->getDecl())) return Slot{.variable = variable};
 
+  if (isa<clang::CXXThisExpr>(expression) && frames.back().object) return Slot{.variable = frames.back().object};
+
   std::optional<Slot> whole;
   std::optional<uint64_t> offset;
-  if (const auto* member = dyn_cast<clang::MemberExpr>(expression); member && !member->isArrow()) {
+  if (const auto* member = dyn_cast<clang::MemberExpr>(expression);
+      member && (!member->isArrow() || isa<clang::CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()))) {
     whole = slotOf(member->getBase());
     offset = offsetOf(member->getMemberDecl());
   } else if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(expression)) {
@@ -302,14 +331,21 @@ std::optional<HostWalker::Slot> HostWalker::slotOf(const clang::Expr* expression
 }
 
 void HostWalker::assign(const clang::Expr* target, const HostValue& value) {
+  noteClusterExtent(*target, value);
   const auto slot = slotOf(target);
+  if (slot) argumentArrays.erase(slot->variable);
   if (!slot) {
     pointees.clear();
     return forgetChangedIn(target);
   }
-  if (!state.variables.contains(slot->variable)) forget(*slot->variable);
-  for (const auto& [offset, fresh] : unknown(target->getType(), slot->variable->getNameAsString()))
-    state.variables[slot->variable][slot->offset + offset] =
+  store(*slot, isa<clang::CXXThisExpr>(target->IgnoreParenImpCasts()) ? slot->variable->getType() : target->getType(),
+        value);
+}
+
+void HostWalker::store(const Slot& slot, clang::QualType type, const HostValue& value) {
+  if (!state.variables.contains(slot.variable)) forget(*slot.variable);
+  for (const auto& [offset, fresh] : unknown(type, slot.variable->getNameAsString()))
+    state.variables[slot.variable][slot.offset + offset] =
         value.contains(offset) ? hostVariable(HostOp::Named, fresh->name, {value.at(offset)}) : fresh;
 }
 

@@ -17,6 +17,8 @@ bool negates(const HostExpression& negation, const HostExpression& condition) {
   return negation->op == HostOp::Equal && negation->operands[0] == condition && evaluate(negation->operands[1]) == 0;
 }
 
+} // namespace
+
 HostValue select(const HostExpression& condition, const HostValue& whenTrue, const HostValue& whenFalse) {
   HostValue merged;
   for (const auto& [offset, scalar] : whenTrue)
@@ -24,8 +26,6 @@ HostValue select(const HostExpression& condition, const HostValue& whenTrue, con
       merged[offset] = hostOperation(HostOp::Select, {condition, scalar, other->second});
   return merged;
 }
-
-} // namespace
 
 void HostState::assume(const HostExpression& condition) {
   const Number known = evaluate(condition);

@@ -12,6 +12,8 @@ namespace smemlint {
 /// An object's scalars by byte offset. One that is absent is unknown.
 using HostValue = std::map<uint64_t, HostExpression>;
 
+HostValue select(const HostExpression& condition, const HostValue& whenTrue, const HostValue& whenFalse);
+
 struct HostState {
   /// A function's own declaration holds its result.
   std::map<const clang::Decl*, HostValue> variables;

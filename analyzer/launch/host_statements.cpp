@@ -1,4 +1,7 @@
 #include "analyzer/launch/host_walker.h"
+#include "analyzer/launch/scalars.h"
+
+#include <cmath>
 
 #include <clang/AST/StmtCXX.h>
 
@@ -7,15 +10,27 @@ namespace smemlint {
 using llvm::dyn_cast;
 using llvm::isa;
 
+namespace {
+
+constexpr unsigned MaxRoundsRun = 64;
+
+bool isStraightArithmetic(const clang::Stmt* statement) {
+  return !statement || (!isa<clang::CallExpr, clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt, clang::ReturnStmt,
+                             clang::ArraySubscriptExpr>(statement) &&
+                        llvm::all_of(statement->children(), isStraightArithmetic));
+}
+
+} // namespace
+
 void HostWalker::walkRoot(const clang::FunctionDecl& function) {
   state = {};
   effort = 0;
-  self = hostVariable(HostOp::Unseen, "this");
+  HostValue object;
   std::vector<HostValue> arguments;
   for (const auto* parameter : function.parameters())
     arguments.push_back(unknown(parameter->getType().getNonReferenceType(), parameter->getNameAsString(),
                                 function.isMain() ? HostOp::Input : HostOp::Unseen));
-  enter(function, arguments);
+  enter(function, arguments, object);
 }
 
 void HostWalker::walk(const clang::Stmt* statement) {
@@ -45,7 +60,6 @@ void HostWalker::walk(const clang::Stmt* statement) {
   } else if (const auto* loop = dyn_cast<clang::WhileStmt>(statement)) {
     walkLoop(*loop, loop->getCond(), loop->getBody());
   } else if (const auto* ranged = dyn_cast<clang::CXXForRangeStmt>(statement)) {
-    forget(*ranged->getLoopVariable());
     walkLoop(*ranged, nullptr, ranged->getBody());
   } else if (const auto* repeat = dyn_cast<clang::DoStmt>(statement)) {
     const HostValue again = constantOf(*repeat->getCond());
@@ -78,6 +92,11 @@ void HostWalker::declare(const clang::VarDecl& variable) {
   if (type->isReferenceType() && !type.getNonReferenceType().isConstQualified()) {
     if (const auto slot = slotOf(variable.getInit())) escaped.insert(slot->variable);
     escaped.insert(&variable);
+  }
+  if (const auto* list = llvm::dyn_cast_or_null<clang::InitListExpr>(variable.getInit());
+      list && type->isArrayType() && ast.getBaseElementType(type)->isVoidPointerType()) {
+    argumentArrays[&variable] = list;
+    return;
   }
   const HostValue value = valueOf(variable.getInit());
   if (variable.isStaticLocal() && !type.isConstQualified())
@@ -144,19 +163,74 @@ void HostWalker::walkBreakable(const clang::Stmt* body) {
   frames.back().broken.pop_back();
 }
 
+// A short loop on known values, such as one that rounds up to a power of two, is simply run.
+bool HostWalker::runLoop(const clang::Expr* condition, const clang::Stmt* body, const clang::Expr* step) {
+  const HostState before = state;
+  for (unsigned round = 0; round < MaxRoundsRun; ++round) {
+    const Number goesOn = evaluate(scalarOf(condition));
+    if (goesOn == 0) return true;
+    if (std::isnan(goesOn)) break;
+    walk(body);
+    valueOf(step);
+  }
+  state = before;
+  return false;
+}
+
 // One pass stands for every iteration, since all that the loop changes is unknown in it and after it.
 void HostWalker::walkLoop(const clang::Stmt& loop, const clang::Expr* condition, const clang::Stmt* body) {
-  const HostState before = state;
   const auto* counted = dyn_cast<clang::ForStmt>(&loop);
+  if (condition && isStraightArithmetic(&loop) && runLoop(condition, body, counted ? counted->getInc() : nullptr))
+    return;
+  const HostState before = state;
   const auto forgetChanged = [&] {
     for (const auto* child : loop.children())
       if (!counted || child != counted->getInit()) forgetChangedIn(child);
   };
+  const auto* ranged = dyn_cast<clang::CXXForRangeStmt>(&loop);
+  const HostValue element = ranged ? anyElementOf(ranged->getRangeInit()) : HostValue{};
   forgetChanged();
+  if (ranged) bind(*ranged->getLoopVariable(), element);
+  if (counted) chooseRound(*counted, before);
   if (condition) state.assume(scalarOf(condition));
   walkBreakable(body);
   state = before;
   forgetChanged();
+}
+
+HostValue HostWalker::anyElementOf(const clang::Expr* range) {
+  if (const auto* list =
+          llvm::dyn_cast_or_null<clang::CXXStdInitializerListExpr>(range ? range->IgnoreImplicit() : nullptr))
+    range = list->getSubExpr();
+  if (!range || range->getType().isNull() || !range->getType()->isConstantArrayType()) return {};
+  return elementOf(*range, hostVariable(HostOp::Input, "round"));
+}
+
+// A short loop over constants, as in `for (int threads = 32; threads <= 512; threads *= 2)`, gives its counter exactly
+// those values.
+void HostWalker::chooseRound(const clang::ForStmt& loop, const HostState& before) {
+  const auto* declarations = llvm::dyn_cast_or_null<clang::DeclStmt>(loop.getInit());
+  const auto* counter =
+      declarations && declarations->isSingleDecl() ? dyn_cast<clang::VarDecl>(declarations->getSingleDecl()) : nullptr;
+  if (!counter || !counter->getType()->isIntegerType() || !loop.getCond() || !before.variables.contains(counter))
+    return;
+  const HostState general = state;
+  state.variables[counter] = before.variables.at(counter);
+  forgetChangedIn(loop.getBody());
+  std::vector<Number> values;
+  Number goesOn = evaluate(scalarOf(loop.getCond()));
+  for (; goesOn == 1 && values.size() < MaxArrayLength; goesOn = evaluate(scalarOf(loop.getCond()))) {
+    values.push_back(evaluate(state.variables[counter][0]));
+    valueOf(loop.getInc());
+  }
+  state = general;
+  if (goesOn != 0 || values.empty() || llvm::any_of(values, [](Number value) { return std::isnan(value); })) return;
+  const HostExpression round = hostVariable(HostOp::Input, "round");
+  HostExpression value = hostConstant(values.back());
+  for (size_t at = values.size() - 1; at-- > 0;)
+    value = hostOperation(HostOp::Select,
+                          {hostOperation(HostOp::Equal, {round, hostConstant(at)}), hostConstant(values[at]), value});
+  bind(*counter, {{0, value}});
 }
 
 // Any use of a variable other than reading it, or binding a constant reference to it, may change it.
@@ -164,8 +238,16 @@ void HostWalker::forgetChangedIn(const clang::Stmt* statement) {
   if (!statement || isa<clang::UnaryExprOrTypeTraitExpr>(statement)) return;
   if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(statement)) {
     const bool reads = cast->getCastKind() == clang::CK_LValueToRValue || cast->getType().isConstQualified();
-    if (reads && slotOf(cast->getSubExpr())) return;
+    const auto* read = reads ? cast->getSubExpr()->IgnoreParens() : nullptr;
+    if (cast->getType()->isPointerType() && cast->getType()->getPointeeType().isConstQualified() && addressedBy(*cast))
+      read = addressedBy(*cast);
+    if (slotOf(read)) return;
+    if (const auto* element = llvm::dyn_cast_or_null<clang::ArraySubscriptExpr>(read))
+      if (slotOf(element->getBase()->IgnoreParenImpCasts())) return forgetChangedIn(element->getIdx());
   }
+  if (isa<clang::CXXThisExpr>(statement) && frames.back().object &&
+      !llvm::cast<clang::Expr>(statement)->getType()->getPointeeType().isConstQualified())
+    forget(*frames.back().object);
   if (const auto* lambda = dyn_cast<clang::LambdaExpr>(statement)) return forgetChangedIn(lambda->getBody());
   if (const auto* reference = dyn_cast<clang::DeclRefExpr>(statement))
     if (const auto* variable = dyn_cast<clang::VarDecl>(reference->getDecl());

@@ -6,7 +6,6 @@
 namespace smemlint {
 namespace {
 
-constexpr uint64_t MaxArrayLength = 8;
 constexpr size_t MaxScalars = 256;
 
 std::optional<Parameter::Kind> kindOf(clang::QualType type) {

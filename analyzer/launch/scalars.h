@@ -7,6 +7,8 @@
 
 namespace smemlint {
 
+constexpr uint64_t MaxArrayLength = 16;
+
 /// Unions, bit-fields and long arrays are left out, and so count as unknown data.
 std::vector<Parameter> scalarsOf(const clang::ASTContext& ast, clang::QualType type, const std::string& name);
 

@@ -41,6 +41,17 @@ llvm::Function& cloneOf(llvm::Function& function) {
   return *llvm::CloneFunction(&function, mapping);
 }
 
+void describePointees(const Kernel& kernel, Layout& layout) {
+  for (SharedArray& array : layout.arrays)
+    for (const Parameter& parameter : kernel.parameters) {
+      if (!parameter.pointee || llvm::StringRef(array.name).split('.').first != (PointeePrefix + parameter.name).str())
+        continue;
+      const uint64_t offset = array.offset;
+      array = *parameter.pointee;
+      array.offset = offset;
+    }
+}
+
 bool isRelevant(const llvm::Instruction& instruction, Origins& origins) {
   const auto primitive = primitiveOf(instruction);
   const bool meets = primitive && synchronises(primitive->code) && primitive->code != Opcode::Fence;
@@ -101,6 +112,7 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
   passes.run(written, Canonicalise);
 
   const auto layout = std::make_shared<Layout>(layOut(written, state->source.arrays, state->kernelsUsing));
+  describePointees(kernel, *layout);
   if (layout->arrays.size() > address::MaxArrays)
     return Related{kernel.location, "it has more than " + std::to_string(address::MaxArrays) + " shared variables"};
   LoweredKernel lowered{.arrays = layout->arrays,

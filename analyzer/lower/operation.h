@@ -144,18 +144,19 @@ constexpr uint8_t Unordered = 8;
 
 /// Each flag belongs to the operations that its comment names, so their bits may coincide.
 namespace flag {
-constexpr uint8_t BlockScope = 1;  ///< Atomics, fences: they hold only within the block.
-constexpr uint8_t WholeObject = 2; ///< Loads: part of a copy, which may include padding.
-constexpr uint8_t Polled = 4;      ///< Loads: a loop waits on the value.
-constexpr uint8_t Mergeable = 8;   ///< Loads, stores in inline PTX: ptxas may join them.
-constexpr uint8_t Tensor = 16;     ///< Bulk copies: a tensor map holds the size.
-constexpr uint8_t Bypass = 16;     ///< Async copies: `.cg`.
-constexpr uint8_t SameSite = 1;    ///< Barriers: all threads must come through one call site.
-constexpr uint8_t Parity = 1;      ///< Mbarrier tests.
-constexpr uint8_t Signed = 1;      ///< Conversions between integers and reals.
-constexpr uint8_t MixesLanes = 1;  ///< Opaque operations.
-constexpr uint8_t SteersSync = 1;  ///< Branches: they decide whether something synchronises.
-constexpr uint8_t SetsRange = 128; ///< Integer arithmetic: the result is small whatever the first operand is.
+constexpr uint8_t BlockScope = 1;      ///< Atomics, fences: they hold only within the block.
+constexpr uint8_t WholeObject = 2;     ///< Loads: part of a copy, which may include padding.
+constexpr uint8_t Polled = 4;          ///< Loads: a loop waits on the value.
+constexpr uint8_t Mergeable = 8;       ///< Loads, stores in inline PTX: ptxas may join them.
+constexpr uint8_t KeepsOtherBits = 32; ///< Loads: only to store a bit-field beside what is there.
+constexpr uint8_t Tensor = 16;         ///< Bulk copies: a tensor map holds the size.
+constexpr uint8_t Bypass = 16;         ///< Async copies: `.cg`.
+constexpr uint8_t SameSite = 1;        ///< Barriers: all threads must come through one call site.
+constexpr uint8_t Parity = 1;          ///< Mbarrier tests.
+constexpr uint8_t Signed = 1;          ///< Conversions between integers and reals.
+constexpr uint8_t MixesLanes = 1;      ///< Opaque operations.
+constexpr uint8_t SteersSync = 1;      ///< Branches: they decide whether something synchronises.
+constexpr uint8_t SetsRange = 128;     ///< Integer arithmetic: the result is small whatever the first operand is.
 } // namespace flag
 
 struct Mode {

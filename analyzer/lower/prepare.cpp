@@ -38,6 +38,15 @@ llvm::Type* typeOf(llvm::IRBuilderBase& builder, const Parameter& scalar) {
   return scalar.bytes == 4 ? builder.getFloatTy() : builder.getDoubleTy();
 }
 
+llvm::GlobalVariable* newSharedArray(llvm::Function& function, const SharedArray& array) {
+  auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(function.getContext()), array.bytes);
+  auto* variable = new llvm::GlobalVariable(*function.getParent(), type, false, llvm::GlobalValue::InternalLinkage,
+                                            llvm::UndefValue::get(type), PointeePrefix + array.name, nullptr,
+                                            llvm::GlobalValue::NotThreadLocal, SharedSpace);
+  variable->setAlignment(llvm::Align(16));
+  return variable;
+}
+
 /// Whether the block does nothing that matters here before it traps.
 bool onlyTraps(const llvm::BasicBlock& block, Origins& origins) {
   if (!isa<llvm::UnreachableInst>(block.getTerminator())) return false;
@@ -113,6 +122,11 @@ void exposeArguments(llvm::Function& function, const Kernel& kernel) {
     if (!whole) {
       const auto own = llvm::find_if(kernel.parameters, isOwn);
       const bool scalar = own != kernel.parameters.end() && !parameter.getType()->isAggregateType();
+      if (scalar && own->pointee) {
+        parameter.replaceAllUsesWith(
+            builder.CreateAddrSpaceCast(newSharedArray(function, *own->pointee), parameter.getType()));
+        continue;
+      }
       parameter.replaceAllUsesWith(scalar ? emitArgument(builder, own - kernel.parameters.begin(), parameter.getType())
                                           : emitPrimitive(builder, {Opcode::Sample, {}}, parameter.getType()));
       continue;
@@ -156,7 +170,9 @@ void lowerAssertions(llvm::Function& function) {
     const bool exits = last && isPrimitive(*last, Opcode::Exit);
     if (exits || (trap && trap->getIntrinsicID() == llvm::Intrinsic::trap)) last->eraseFromParent();
     if (!exits) assume(*end, llvm::ConstantInt::getFalse(function.getContext()));
-    llvm::IRBuilder<>(end).CreateRetVoid();
+    auto* result = function.getReturnType();
+    llvm::ReturnInst::Create(function.getContext(), result->isVoidTy() ? nullptr : llvm::PoisonValue::get(result),
+                             end->getIterator());
     end->eraseFromParent();
   }
 }

@@ -6,6 +6,9 @@
 
 namespace smemlint {
 
+/// A parameter that points to shared memory becomes a variable: this, the parameter's name and perhaps `.N`.
+constexpr llvm::StringLiteral PointeePrefix = "pointee ";
+
 /// Replaces the kernel's parameters by `Argument` primitives, one for each scalar.
 void exposeArguments(llvm::Function& function, const Kernel& kernel);
 

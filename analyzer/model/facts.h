@@ -136,7 +136,7 @@ struct Gap {
   std::string reason;
 };
 
-enum class BlockSource : uint8_t { Launch, Option, LaunchBounds, Guess };
+enum class BlockSource : uint8_t { Launch, Option, Annotation, LaunchBounds, Guess };
 
 struct SharedBudget {
   uint64_t staticBytes = 0;

@@ -7,16 +7,15 @@ namespace smemlint {
 
 enum class Severity : uint8_t { Note, Warning, Error };
 
-constexpr std::string_view nameOf(Severity severity) {
-  constexpr std::array Names{"note", "warning", "error"};
-  return Names[static_cast<size_t>(severity)];
-}
+constexpr std::array SeverityNames{"note", "warning", "error"};
+
+constexpr std::string_view nameOf(Severity severity) { return SeverityNames[static_cast<size_t>(severity)]; }
 
 struct Related {
   Location location;
   std::string message;
 
-  bool operator==(const Related&) const = default;
+  auto operator<=>(const Related&) const = default;
 };
 
 struct ConflictSize {

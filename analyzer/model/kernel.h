@@ -1,10 +1,12 @@
 // A kernel as its declarations describe it.
 #pragma once
 
+#include "analyzer/model/host_expression.h"
 #include "analyzer/model/source.h"
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 
 namespace smemlint {
@@ -25,6 +27,18 @@ constexpr bool isLaunchable(const Dim3& block) {
          volume(block) <= MaxBlockThreads;
 }
 
+struct SharedArray {
+  std::string name;
+  Location declared;
+  std::vector<uint64_t> extents; ///< Empty for a scalar. The first is 0 for a dynamic array.
+  uint64_t elementBytes = 1;
+  uint64_t bytes = 0;
+  uint64_t offset = 0; ///< In the block's shared memory, once laid out for a kernel.
+  bool dynamic = false;
+  bool filledByCaller = false;
+  bool libraryStorage = false; ///< A library declares it, or declares its type as opaque storage.
+};
+
 /// One scalar that the host passes: a parameter, or a field of a parameter (`config.width`).
 struct Parameter {
   enum class Kind : uint8_t { Integer, Flag, Real, Pointer };
@@ -34,17 +48,17 @@ struct Parameter {
   unsigned position = 0; ///< Which of the kernel's parameters holds it.
   unsigned offset = 0;
   unsigned bytes = 0;
+  std::optional<SharedArray> pointee; ///< For a device function that is analysed on its own.
 };
 
-struct SharedArray {
-  std::string name;
-  Location declared;
-  std::vector<uint64_t> extents; ///< Empty for a scalar. The first is 0 for a dynamic array.
-  uint64_t elementBytes = 1;
-  uint64_t bytes = 0;
-  uint64_t offset = 0; ///< In the block's shared memory, once laid out for a kernel.
-  bool dynamic = false;
-  bool libraryStorage = false; ///< A library declares it, or declares its type as opaque storage.
+/// What one `// smemlint:` comment says of a function.
+struct Annotation {
+  Location location;
+  std::optional<Dim3> block;
+  std::optional<uint64_t> sharedBytes;
+  std::map<std::string, Number> arguments;
+  std::map<std::string, uint32_t> sharedPointers; ///< Parameters that point to this many shared elements.
+  std::optional<std::string> templateArguments;
 };
 
 struct Kernel {
@@ -55,6 +69,7 @@ struct Kernel {
   std::vector<Parameter> parameters;
   std::optional<unsigned> launchBound;
   std::optional<Dim3> cluster;
+  std::vector<Annotation> annotations;
 };
 
 } // namespace smemlint

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/model/host_expression.h"
-#include "analyzer/model/source.h"
+#include "analyzer/model/kernel.h"
 
 #include <array>
 
@@ -13,6 +13,7 @@ struct Launch {
   std::array<HostExpression, 3> grid;
   std::array<HostExpression, 3> block;
   HostExpression sharedBytes;
+  std::optional<Dim3> cluster;           ///< Empty when the launch may set one that was not seen.
   std::vector<HostExpression> arguments; ///< One for each of the kernel's `Parameter`s.
   std::vector<HostExpression> guards;    ///< All hold whenever the launch is reached.
 };

@@ -2,23 +2,36 @@
 #pragma once
 
 #include "analyzer/model/finding.h"
+#include "analyzer/model/settings.h"
 
 namespace smemlint {
 
 enum class Status : uint8_t { Analysed, Partial, Failed };
 enum class Races : uint8_t { Found, NoneFound, NoneProved };
 
+/// A kernel template that nothing instantiates, or a device function that no kernel reaches.
+struct Skipped {
+  Location location;
+  std::string name;
+  bool isKernel = false;
+  std::string comment; ///< The one that would have it analysed.
+};
+
 struct FileReport {
   std::string path;
   Status status = Status::Analysed;
-  std::vector<std::string> missing; ///< Headers that were not found.
-  std::vector<Related> errors;      ///< What the compiler rejected, or why the file could not be read.
-  std::vector<Related> skipped;     ///< Kernel templates that nothing instantiates, by name.
+  std::string architecture;
+  std::vector<std::string> missing;  ///< Headers that were not found.
+  std::vector<std::string> inferred; ///< Headers that only a search of the project found.
+  std::vector<Related> errors;       ///< What the compiler rejected, or why the file could not be analysed.
+  std::vector<Skipped> skipped;
+  std::vector<Location> covered; ///< The code of the same kinds that was analysed.
   bool read = true;
 };
 
 struct KernelReport {
   Kernel kernel;
+  std::string source; ///< The file whose analysis gave this entry.
   std::optional<Location> launch;
   Dim3 block{};
   BlockSource blockSource = BlockSource::Guess;
@@ -36,7 +49,7 @@ struct KernelReport {
 
 struct Report {
   std::optional<std::string> toolkit;
-  std::string architecture;
+  std::optional<Shard> shard;
   std::vector<FileReport> files;
   std::vector<KernelReport> kernels;
   std::vector<Finding> findings;

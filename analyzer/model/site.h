@@ -30,12 +30,10 @@ constexpr bool writes(SiteKind kind) {
          kind == BarrierInit;
 }
 
-/// The name in reports.
-constexpr std::string_view nameOf(SiteKind kind) {
-  constexpr std::array Names{"load",       "store",     "atomic", "ldmatrix",      "stmatrix", "cp.async",
-                             "bulk-write", "bulk-read", "wgmma",  "mbarrier.init", "mbarrier", "control"};
-  return Names[static_cast<size_t>(kind)];
-}
+constexpr std::array SiteKindNames{"load",       "store",     "atomic", "ldmatrix",      "stmatrix", "cp.async",
+                                   "bulk-write", "bulk-read", "wgmma",  "mbarrier.init", "mbarrier", "control"};
+
+constexpr std::string_view nameOf(SiteKind kind) { return SiteKindNames[static_cast<size_t>(kind)]; }
 
 constexpr size_t TrackedLoopDepth = 8;
 

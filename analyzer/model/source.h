@@ -21,6 +21,9 @@ struct Location {
   }
 };
 
+/// Stands in asm text for the bare `%` of a register's name, which nvcc accepts and Clang does not.
+constexpr char HiddenPercent = '`';
+
 /// Where an inlined instruction came from.
 struct Place {
   Location at;                   ///< The innermost frame that is the user's code.

@@ -1,17 +1,15 @@
 #include "analyzer/report/json.h"
 
+#include "analyzer/report/json_names.h"
+
 #include <nlohmann/json.hpp>
+
+#include <set>
 
 namespace smemlint {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int Schema = 1;
-constexpr std::array Statuses{"analysed", "partial", "failed"};
-constexpr std::array BlockSources{"launch", "option", "launch_bounds", "guess"};
-constexpr std::array RaceVerdicts{"found", "none-found", "none-proved"};
-constexpr std::array Precisions{"exact", "estimate", "range"};
 
 template <size_t Count> const char* pick(const std::array<const char*, Count>& names, auto value) {
   return names.at(static_cast<size_t>(value));
@@ -22,7 +20,17 @@ Json joined(Json first, const Json& second) {
   return first;
 }
 
-Json jsonOf(const Location& at) { return {{"file", at.file}, {"line", at.line}, {"column", at.column}}; }
+Json jsonOf(const Location& at) {
+  Json json{{"file", at.file}, {"line", at.line}, {"column", at.column}};
+  if (at.length > 0) json["length"] = at.length;
+  return json;
+}
+
+Json jsonOf(const Skipped& code) {
+  return joined(
+      {{"name", code.name}, {"kind", code.isKernel ? "template" : "device-function"}, {"comment", code.comment}},
+      jsonOf(code.location));
+}
 
 Json jsonOf(const Related& note) { return joined(jsonOf(note.location), {{"message", note.message}}); }
 
@@ -52,18 +60,28 @@ template <class Item> Json jsonOf(const std::vector<Item>& items) {
 Json jsonOf(const FileReport& file) {
   return {{"path", file.path},
           {"status", pick(Statuses, file.status)},
+          {"read", file.read},
+          {"architecture", file.architecture},
           {"missing", file.missing},
+          {"inferred", file.inferred},
           {"errors", jsonOf(file.errors)},
-          {"uninstantiated", jsonOf(file.skipped)}};
+          {"not_analysed", jsonOf(file.skipped)},
+          {"covered", jsonOf(file.covered)}};
 }
 
 Json jsonOf(const KernelReport& entry) {
   Json values = Json::object();
   for (const auto& [name, value] : entry.values) values[name] = value;
+  Json parameters = Json::array();
+  for (const Parameter& parameter : entry.kernel.parameters) parameters.push_back(parameter.name);
   const Json head{{"name", entry.kernel.name},
                   {"mangled", entry.kernel.mangled},
                   {"file", entry.kernel.location.file},
                   {"line", entry.kernel.location.line},
+                  {"column", entry.kernel.location.column},
+                  {"source", entry.source},
+                  {"parameters", parameters},
+                  {"uses_shared_memory", entry.usesSharedMemory},
                   {"launch", entry.launch ? jsonOf(*entry.launch) : Json()},
                   {"block", entry.block},
                   {"block_from", pick(BlockSources, entry.blockSource)},
@@ -83,20 +101,30 @@ Json jsonOf(const Finding& finding) {
                       {"kernel", finding.kernel},
                       {"also_in", finding.alsoIn}},
                      jsonOf(Related{finding.location, finding.message}));
-  if (finding.conflict) json.update(joined({{"ways", finding.conflict->ways}}, jsonOf(finding.conflict->wavefronts)));
+  if (finding.conflict)
+    json.update(joined({{"ways", finding.conflict->ways}, {"writes", finding.conflict->writes}},
+                       jsonOf(finding.conflict->wavefronts)));
   json["related"] = jsonOf(finding.related);
   return json;
+}
+
+Json commonArchitecture(const Report& report) {
+  std::set<std::string> all;
+  for (const FileReport& file : report.files)
+    if (!file.architecture.empty()) all.insert(file.architecture);
+  return all.size() == 1 ? Json(*all.begin()) : Json();
 }
 
 } // namespace
 
 std::string jsonReport(const Report& report) {
-  const Json json{{"schema", Schema},
-                  {"architecture", report.architecture},
-                  {"toolkit", report.toolkit ? Json(*report.toolkit) : Json()},
-                  {"files", jsonOf(report.files)},
-                  {"kernels", jsonOf(report.kernels)},
-                  {"findings", jsonOf(report.findings)}};
+  Json json{{"schema", Schema},
+            {"architecture", commonArchitecture(report)},
+            {"toolkit", report.toolkit ? Json(*report.toolkit) : Json()},
+            {"files", jsonOf(report.files)},
+            {"kernels", jsonOf(report.kernels)},
+            {"findings", jsonOf(report.findings)}};
+  if (report.shard) json["shard"] = {{"index", report.shard->index}, {"count", report.shard->count}};
   // Paths and compiler messages need not be UTF-8.
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -54,9 +54,13 @@ std::string kernelLines(const Report& report) {
     names[status].insert(kernel.second);
     whole += status == Status::Analysed ? 1 : 0;
   }
-  std::string text = fmt::format("Fully analysed {} of {} in {}, for {}{}.\n", whole, counted(worst.size(), "kernel"),
-                                 counted(report.files.size(), "file"), report.architecture,
-                                 report.toolkit ? "" : " with the bundled CUDA headers");
+  std::set<std::string> architectures;
+  for (const FileReport& file : report.files) architectures.insert(file.architecture);
+  architectures.erase("");
+  std::string text =
+      fmt::format("Fully analysed {} of {} in {}{}{}{}.\n", whole, counted(worst.size(), "kernel"),
+                  counted(report.files.size(), "file"), architectures.empty() ? "" : ", for ",
+                  fmt::join(architectures, ", "), report.toolkit ? "" : " with the bundled CUDA headers");
   addList(text, "Partly analysed: ", names[Status::Partial]);
   addList(text, "Not analysed: ", names[Status::Failed]);
   addList(text, "Guessed blocks (--block sets one): ", guessed);
@@ -69,16 +73,21 @@ std::string fileLines(const Report& report) {
   std::set<std::string> missing;
   std::set<std::string> skipped;
   std::set<std::string> errors;
+  std::set<std::string> failed;
   for (const FileReport& file : report.files) {
     missing.insert(file.missing.begin(), file.missing.end());
-    for (const Related& each : file.skipped) skipped.insert(each.message);
+    for (const Skipped& code : file.skipped)
+      skipped.insert(fmt::format("{}: {} '{}'; add {}", lineOf(code.location),
+                                 code.isKernel ? "kernel template" : "device function", code.name, code.comment));
+    if (file.status == Status::Failed) failed.insert(file.path);
     if (file.errors.empty() || file.status == Status::Failed) continue;
     const Related& first = file.errors.front();
     errors.insert(fmt::format("{} in {}; the first, on {}: {}", counted(file.errors.size(), "error"), file.path,
                               lineOf(first.location), first.message));
   }
   std::string text;
-  addList(text, "Kernel templates that nothing instantiates: ", skipped);
+  addList(text, "Files not analysed: ", failed);
+  addList(text, "Not analysed, as nothing uses them:\n  ", skipped, "\n  ");
   addList(text, "Headers not found (give -I after --): ", missing);
   addList(text, "Code that did not compile was left out:\n  ", errors, "\n  ");
   return text;

@@ -5,8 +5,8 @@
 #include <fmt/color.h>
 #include <fmt/format.h>
 
-#include <fstream>
 #include <map>
+#include <sstream>
 
 namespace smemlint {
 namespace {
@@ -40,7 +40,7 @@ std::pair<std::string, std::string> underline(std::string_view line, const Locat
 
 class Writer {
 public:
-  explicit Writer(bool colour) : colour(colour) {}
+  Writer(bool colour, SourceReader readSource) : colour(colour), readSource(readSource) {}
 
   void write(const Finding& finding) {
     diagnostic(finding.location, finding.severity, fmt::format("{} [{}]", finding.message, finding.rule));
@@ -77,7 +77,7 @@ private:
     const auto [entry, added] = sources.try_emplace(at.file);
     std::vector<std::string>& lines = entry->second;
     if (added) {
-      std::ifstream file(at.file);
+      std::istringstream file(readSource(at.file));
       for (std::string line; std::getline(file, line);) lines.push_back(line.substr(0, line.find('\r')));
     }
     if (at.line == 0 || at.line > lines.size() || lines[at.line - 1].size() > MaxExcerptBytes) return;
@@ -87,14 +87,15 @@ private:
   }
 
   bool colour;
+  SourceReader readSource;
   std::string text;
   std::map<std::string, std::vector<std::string>> sources;
 };
 
 } // namespace
 
-std::string textReport(const Report& report, bool colour) {
-  Writer writer(colour);
+std::string textReport(const Report& report, bool colour, SourceReader readSource) {
+  Writer writer(colour, readSource);
   for (const Finding& finding : report.findings) writer.write(finding);
   return writer.take() + (report.findings.empty() ? "" : "\n") + summaryOf(report);
 }

@@ -5,7 +5,9 @@
 
 namespace smemlint {
 
-/// Reads the source files again for the excerpts.
-std::string textReport(const Report& report, bool colour);
+/// Gives a file's text for the excerpts, or nothing when it cannot be read.
+using SourceReader = std::string (*)(const std::string& path);
+
+std::string textReport(const Report& report, bool colour, SourceReader readSource);
 
 } // namespace smemlint

@@ -1,10 +1,11 @@
 #include "tools/cli/command_line.h"
 
+#include "analyzer/model/values.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
-
-#include <cmath>
 
 namespace smemlint {
 namespace {
@@ -51,7 +52,15 @@ struct Options {
                              cl::desc("Warp instructions after which a block's run is given up")};
   cl::opt<unsigned> jobs{"j", cl::Prefix, cl::value_desc("n"),
                          cl::desc("Files to analyse at once (default: all cores)")};
-  cl::opt<bool> noCache{"no-cache", cl::desc("Read and write no cache (this version keeps none)")};
+  cl::opt<bool> noCache{"no-cache", cl::desc("Read and write no cache")};
+  cl::opt<std::string> cacheFolder{"cache-dir", cl::value_desc("folder"),
+                                   cl::desc("Default: smemlint in the user's cache folder")};
+  cl::opt<std::string> database{"p", cl::value_desc("folder"), cl::desc("The folder with compile_commands.json")};
+  cl::opt<std::string> shard{"shard", cl::value_desc("i/n"),
+                             cl::desc("Analyse only the i-th of n shares of the files")};
+  cl::opt<bool> merge{"merge", cl::desc("The inputs are JSON reports; join them into one")};
+  cl::opt<unsigned> timeLimit{"time-limit", cl::value_desc("seconds"), cl::init(Settings().timeLimit),
+                              cl::desc("Processor time for one file; 0 is no limit")};
   cl::opt<bool> printFlags{"print-flags", cl::desc("Print the arguments that Clang would get, and exit")};
   cl::opt<bool> help{"help", cl::desc("Print this text")};
   cl::alias shortHelp{"h", cl::aliasopt(help)};
@@ -59,25 +68,28 @@ struct Options {
 };
 
 llvm::Expected<Dim3> blockOf(StringRef text) {
-  llvm::SmallVector<StringRef> parts;
-  text.split(parts, ',');
-  Dim3 block{1, 1, 1};
-  for (const auto& [axis, part] : llvm::enumerate(parts))
-    if (axis >= block.size() || part.trim().getAsInteger(10, block[axis]))
-      return llvm::createStringError("--block: '" + text + "' is not of the form X[,Y[,Z]]");
-  if (!isLaunchable(block))
+  const auto block = parseBlock(text);
+  if (!block) return llvm::createStringError("--block: '" + text + "' is not of the form X[,Y[,Z]]");
+  if (!isLaunchable(*block))
     return llvm::createStringError("--block: '" + text +
                                    "' cannot be launched: a block has 1 to 1024 threads, and Z is at most 64");
-  return block;
+  return *block;
 }
 
-std::optional<Number> numberOf(StringRef text) {
-  if (text == "true" || text == "false" || text == "nullptr") return text == "true" ? 1 : 0;
-  const unsigned radix = text.starts_with("0x") ? 0 : 10;
-  if (int64_t whole = 0; !text.getAsInteger(radix, whole)) return whole;
-  if (uint64_t whole = 0; !text.getAsInteger(radix, whole)) return whole;
-  if (double real = 0; !text.empty() && llvm::to_float(text, real) && std::isfinite(real)) return real;
-  return std::nullopt;
+llvm::Expected<Shard> shardOf(StringRef text) {
+  Shard shard;
+  const auto [index, count] = text.split('/');
+  if (index.getAsInteger(10, shard.index) || count.getAsInteger(10, shard.count) || shard.index < 1 ||
+      shard.index > shard.count)
+    return llvm::createStringError("--shard: '" + text + "' is not of the form I/N, with I from 1 to N");
+  return shard;
+}
+
+std::optional<std::string> cacheFolderOf(const Options& options) {
+  if (options.noCache) return std::nullopt;
+  if (!options.cacheFolder.empty()) return options.cacheFolder;
+  llvm::SmallString<128> folder;
+  return llvm::sys::path::cache_directory(folder) ? std::optional((folder + "/smemlint").str()) : std::nullopt;
 }
 
 llvm::Error readSettings(const Options& options, Settings& settings) {
@@ -88,6 +100,14 @@ llvm::Error readSettings(const Options& options, Settings& settings) {
   settings.allowExitedThreads = options.allowExited;
   settings.maxSteps = options.maxSteps;
   settings.jobs = options.jobs;
+  settings.timeLimit = options.timeLimit;
+  settings.cacheFolder = cacheFolderOf(options);
+  if (options.database.getNumOccurrences() > 0) settings.database = options.database;
+  if (options.shard.getNumOccurrences() > 0) {
+    if (auto error = shardOf(options.shard).moveInto(settings.shard)) return error;
+    // The merge decides whether notes are shown, and counts those that are not.
+    settings.notes |= options.format == Format::Json;
+  }
   if (settings.maxSteps == 0) return llvm::createStringError("--max-steps must be at least 1");
   if (options.toolkit.getNumOccurrences() > 0) settings.toolkit = options.toolkit;
   if (options.sharedBytes.getNumOccurrences() > 0) settings.sharedBytes = options.sharedBytes;
@@ -100,7 +120,7 @@ llvm::Error readSettings(const Options& options, Settings& settings) {
     if (auto error = blockOf(options.block).moveInto(settings.block)) return error;
   for (const StringRef argument : options.arguments) {
     const auto [name, text] = argument.split('=');
-    const auto value = numberOf(text);
+    const auto value = parseNumber(text);
     if (name.empty() || !value)
       return llvm::createStringError("--arg: '" + argument + "' is not of the form NAME=NUMBER");
     settings.arguments[name.str()] = *value;
@@ -129,9 +149,10 @@ llvm::Expected<CommandLine> readCommandLine(llvm::ArrayRef<const char*> argument
       .inputs = options.inputs, .format = options.format, .colour = options.colour, .output = options.output};
   if (options.help) cl::PrintHelpMessage();
   if (options.version) llvm::outs() << "smemlint " SMEMLINT_VERSION "\n";
+  if (options.merge) line.action = CommandLine::Action::Merge;
   if (options.printFlags) line.action = CommandLine::Action::PrintFlags;
   if (options.help || options.version) line.action = CommandLine::Action::Done;
-  if (line.action == CommandLine::Action::Analyse && line.inputs.empty())
+  if (line.action <= CommandLine::Action::Merge && line.inputs.empty() && (options.merge || options.database.empty()))
     return llvm::createStringError("no file or folder was given; --help lists the options");
   if (options.failOn != FailOn::Never)
     line.failOn = options.failOn == FailOn::Error ? Severity::Error : Severity::Warning;

@@ -10,7 +10,7 @@
 namespace smemlint {
 
 struct CommandLine {
-  enum class Action : uint8_t { Analyse, PrintFlags, Done };
+  enum class Action : uint8_t { Analyse, Merge, PrintFlags, Done };
   enum class Format : uint8_t { Text, Json };
   enum class Colour : uint8_t { Auto, Always, Never };
 

@@ -1,6 +1,8 @@
 // The smemlint program.
 #include "analyzer/compile/flags.h"
+#include "analyzer/compile/source_text.h"
 #include "analyzer/driver/analyse.h"
+#include "analyzer/driver/output.h"
 #include "analyzer/report/json.h"
 #include "analyzer/report/text.h"
 #include "tools/cli/command_line.h"
@@ -37,23 +39,16 @@ llvm::Error write(const Report& report, const CommandLine& line) {
       line.output.empty() && llvm::outs().has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
   const bool colour =
       line.colour == CommandLine::Colour::Auto ? onTerminal : line.colour == CommandLine::Colour::Always;
-  const std::string text = line.format == CommandLine::Format::Json ? jsonReport(report) : textReport(report, colour);
+  const std::string text =
+      line.format == CommandLine::Format::Json ? jsonReport(report) : textReport(report, colour, readSource);
 
-  const auto put = [&](llvm::raw_fd_ostream& stream) {
-    (stream << text).flush();
-    const std::error_code error = stream.error();
-    stream.clear_error();
-    return llvm::errorCodeToError(error);
-  };
-  if (line.output.empty() || line.output == "-") return put(llvm::outs());
-  if (llvm::sys::fs::exists(line.output) && !llvm::sys::fs::is_regular_file(line.output)) {
-    std::error_code error;
-    llvm::raw_fd_ostream stream(line.output, error);
-    return error ? llvm::createFileError(line.output, error) : put(stream);
-  }
-  // A regular file is replaced in one step, so that a failure leaves the old report whole.
-  return llvm::writeToOutput(
-      line.output, [&](llvm::raw_ostream& stream) { return put(static_cast<llvm::raw_fd_ostream&>(stream)); });
+  return writeWhole(line.output.empty() ? "-" : line.output, text);
+}
+
+void showProgress(size_t done, size_t total) {
+  if (total < 2 || !llvm::errs().is_displayed()) return;
+  llvm::errs() << "\r\x1b[K";
+  if (done < total) llvm::errs() << "smemlint: " << done << " of " << total << " files";
 }
 
 /// Names each cause of exit status 2 on standard error, whatever the report's format and rules are.
@@ -63,7 +58,7 @@ bool complainOfTrouble(const Report& report) {
     if (file.status != Status::Failed) continue;
     trouble = true;
     if (!file.read) {
-      complain("cannot read '" + file.path + "': " + file.errors.front().message);
+      complain("cannot read '" + file.path + "': " + (file.errors.empty() ? "" : file.errors.front().message));
       continue;
     }
     complain("no kernel could be recovered from '" + file.path + "'");
@@ -75,7 +70,7 @@ bool complainOfTrouble(const Report& report) {
   for (const KernelReport& entry : report.kernels) {
     if (entry.status != Status::Failed) continue;
     trouble = true;
-    complain("'" + entry.kernel.name + "' was not analysed: " + entry.gaps.front().message);
+    complain("'" + entry.kernel.name + "' was not analysed: " + (entry.gaps.empty() ? "" : entry.gaps.front().message));
   }
   for (const std::string& message : report.unmatchedOptions) complain(message);
   return trouble;
@@ -91,11 +86,13 @@ int printFlags(const Settings& settings) {
 int run(const CommandLine& line) {
   if (line.action == CommandLine::Action::Done) return Clean;
   if (line.action == CommandLine::Action::PrintFlags) return printFlags(line.settings);
-  if (isSource(line)) return complain("-o: '" + line.output + "' is a source file, and would be overwritten");
+  if (isSource(line))
+    return complain("-o: '" + line.output + "' is an input or a source file, and would be overwritten");
 
-  auto report = analyse(line.inputs, line.settings);
+  auto report = line.action == CommandLine::Action::Merge ? mergeReports(line.inputs, line.settings)
+                                                          : analyse(line.inputs, line.settings, showProgress);
   if (!report) return complain(report.takeError());
-  if (std::ranges::any_of(report->files, &FileReport::read))
+  if (report->shard || std::ranges::any_of(report->files, &FileReport::read))
     if (auto error = write(*report, line)) return complain("cannot write the report: " + toString(std::move(error)));
   if (complainOfTrouble(*report)) return Trouble;
   const auto fails = [&](const Finding& finding) { return line.failOn && finding.severity >= *line.failOn; };

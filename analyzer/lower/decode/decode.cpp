@@ -33,6 +33,17 @@ bool isComputedFrom(const llvm::Value& value, const llvm::Value& pointer, unsign
                       [&](const auto* operand) { return isComputedFrom(*operand, pointer, steps - 1); });
 }
 
+/// The load of `*p = (*p & mask) | bits`.
+bool updatesBitField(const Instruction& load) {
+  if (!llvm::isa<llvm::LoadInst>(load) || !load.hasOneUse()) return false;
+  const Instruction* next = load.user_back();
+  if (next->getOpcode() != Instruction::And || !llvm::isa<llvm::Constant>(next->getOperand(1)) || !next->hasOneUse())
+    return false;
+  next = next->user_back();
+  if (next->getOpcode() == Instruction::Or && next->hasOneUse()) next = next->user_back();
+  return llvm::isa<llvm::StoreInst>(next) && next->getOperand(1) == load.getOperand(0);
+}
+
 class Decoder {
 public:
   Decoder(llvm::Function& kernel, const Layout& layout, Places& places, DecodeOptions options)
@@ -141,6 +152,7 @@ private:
     } else {
       op.in[0] = values.one(memory.pointer);
       op.site = origin.space != Space::NotShared || memory.stored ? siteOf(instruction) : 0;
+      if (updatesBitField(instruction)) op.mode.flags |= flag::KeepsOtherBits;
       if (polls.loads.contains(&instruction)) op.mode.flags |= flag::Polled;
     }
     if (memory.type && slice.valued.contains(&instruction)) {

@@ -1,5 +1,7 @@
 #include "analyzer/lower/ptx/syntax.h"
 
+#include "analyzer/model/source.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <bit>
@@ -49,6 +51,8 @@ private:
         rest = rest.split('}').second;
       } else if (rest.consume_front("$$")) {
         text += '#';
+      } else if (rest.consume_front(StringRef(&HiddenPercent, 1))) {
+        text += '%';
       } else if (rest.consume_front("::")) {
         text += "::";
       } else if (llvm::isAlnum(rest.front()) || StringRef("_$%.").contains(rest.front())) {

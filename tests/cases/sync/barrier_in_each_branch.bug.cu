@@ -14,10 +14,10 @@ template <int Span> __global__ void merge_warp_pairs(const float *in, float *out
     float merged = 0.0f;
     for (int w = 0; w < Span; ++w) merged += handed[warp + w][lane];
     out[warp * 32 + lane] = merged;
-    __syncthreads(); // note: "waits here"
+    __syncthreads(); // expect: error smem-divergent-barrier "another __syncthreads"
   } else {
     out[warp * 32 + lane] = -v;
-    __syncthreads(); // expect: error smem-divergent-barrier "another __syncthreads"
+    __syncthreads(); // note: "waits here"
   }
   handed[warp][lane] = v * v;
   __syncthreads();

@@ -15,8 +15,8 @@ template <typename Op> __device__ float combine_all(float v, float *per_warp, Op
   for (int d = 16; d > 0; d >>= 1) v = op(v, __shfl_xor_sync(0xffffffffu, v, d));
   if (threadIdx.x % 32 == 0) per_warp[threadIdx.x / 32] = v; // expect: error smem-missing-barrier "missing block barrier"
   __syncthreads();
-  float all = per_warp[0]; // note: "writes 'per_warp"
-  for (int w = 1; w < blockDim.x / 32; ++w) all = op(all, per_warp[w]); // note: "reads 'per_warp"
+  float all = per_warp[0]; // note: "reads 'per_warp[0]' here"
+  for (int w = 1; w < blockDim.x / 32; ++w) all = op(all, per_warp[w]); // note: "also, "
   return all;
 }
 

@@ -1,0 +1,11 @@
+// Splits a launch whose block the host chooses among several into one launch for each choice.
+#pragma once
+
+#include "analyzer/model/launch.h"
+
+namespace smemlint {
+
+/// Gives the launch itself when there is no choice, or too many.
+std::vector<Launch> configurationsOf(const Launch& launch);
+
+} // namespace smemlint

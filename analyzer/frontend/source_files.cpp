@@ -1,0 +1,102 @@
+#include "analyzer/frontend/source_files.h"
+
+#include "analyzer/compile/source_text.h"
+#include "analyzer/frontend/nvcc_syntax.h"
+
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/PreprocessorLexer.h>
+#include <llvm/Support/xxhash.h>
+
+namespace smemlint {
+namespace {
+
+namespace vfs = llvm::vfs;
+using llvm::StringRef;
+
+/// No such folder exists. A file in it is whichever of the project's files the rest of its path names.
+constexpr StringRef ProjectFolder = "/<project>";
+
+class LoadedFile : public vfs::File {
+public:
+  LoadedFile(vfs::Status described, std::unique_ptr<llvm::MemoryBuffer> contents)
+      : described(std::move(described)), contents(std::move(contents)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return described; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& /*name*/, int64_t /*size*/,
+                                                               bool /*terminated*/, bool /*isVolatile*/) override {
+    return std::move(contents);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status described;
+  std::unique_ptr<llvm::MemoryBuffer> contents;
+};
+
+} // namespace
+
+SourceFiles::SourceFiles(const Project& project, std::string mainFile, std::string trailer, Dependencies& dependencies)
+    : ProxyFileSystem(vfs::getRealFileSystem()), project(project), mainFile(std::move(mainFile)),
+      trailer(std::move(trailer)), dependencies(dependencies) {}
+
+void SourceFiles::searchProjectFor(clang::Preprocessor& searcher) {
+  preprocessor = &searcher;
+  if (const auto folder = searcher.getFileManager().getOptionalDirectoryRef(ProjectFolder))
+    searcher.getHeaderSearchInfo().AddSystemSearchPath({*folder, clang::SrcMgr::C_User, false});
+}
+
+std::optional<std::string> SourceFiles::findInProject(StringRef name) {
+  const auto* lexer = preprocessor->getCurrentFileLexer();
+  const auto includer = lexer ? lexer->getFileEntry() : std::nullopt;
+  const std::string from = includer ? includer->getName().str() : mainFile;
+  auto found = project.findHeader(name, from);
+  dependencies.searches[{name.str(), from}] = found.value_or("");
+  return found;
+}
+
+// A file is opened even to learn its size, since decoding may change that.
+llvm::ErrorOr<vfs::Status> SourceFiles::status(const llvm::Twine& path) {
+  const std::string name = path.str();
+  if (StringRef(name).starts_with(ProjectFolder))
+    return vfs::Status(name, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0, llvm::sys::fs::file_type::directory_file,
+                       llvm::sys::fs::all_all);
+  auto real = ProxyFileSystem::status(name);
+  if (!real) dependencies.absent.insert(name);
+  if (!real || !real->isRegularFile()) return real;
+  auto file = openFileForRead(name);
+  return file ? (*file)->status() : real;
+}
+
+llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llvm::Twine& path) {
+  const std::string asked = path.str();
+  std::string name = asked;
+  if (StringRef rest = asked; rest.consume_front(ProjectFolder)) {
+    const auto found = findInProject(rest.drop_front());
+    if (!found) return std::make_error_code(std::errc::no_such_file_or_directory);
+    name = *found;
+  }
+  const auto real = ProxyFileSystem::status(name);
+  if (!real) {
+    dependencies.absent.insert(name);
+    return real.getError();
+  }
+  // A device or a pipe might never end.
+  if (!real->isRegularFile())
+    return std::make_error_code(real->isDirectory() ? std::errc::is_a_directory : std::errc::invalid_argument);
+  auto contents = getUnderlyingFS().getBufferForFile(name);
+  if (!contents) return contents.getError();
+
+  dependencies.contents[name] = llvm::xxh3_64bits((*contents)->getBuffer());
+  const auto replaceBy = [&](const std::optional<std::string>& text) {
+    if (text) *contents = llvm::MemoryBuffer::getMemBufferCopy(*text, name);
+  };
+  replaceBy(convertToUtf8((*contents)->getBuffer()));
+  replaceBy(acceptNvccSyntax((*contents)->getBuffer()));
+  if (name == mainFile && !trailer.empty()) replaceBy((*contents)->getBuffer().str() + trailer);
+
+  auto described = vfs::Status::copyWithNewSize(*real, (*contents)->getBufferSize());
+  described.ExposesExternalVFSPath = name != asked;
+  return std::make_unique<LoadedFile>(std::move(described), std::move(*contents));
+}
+
+} // namespace smemlint

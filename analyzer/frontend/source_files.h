@@ -1,0 +1,33 @@
+// The files as the compiler sees them: decoded, with nvcc's syntax rewritten, and with the project's headers found.
+#pragma once
+
+#include "analyzer/compile/project.h"
+#include "analyzer/model/dependencies.h"
+
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace smemlint {
+
+class SourceFiles : public llvm::vfs::ProxyFileSystem {
+public:
+  /// `trailer` is appended to `mainFile`.
+  SourceFiles(const Project& project, std::string mainFile, std::string trailer, Dependencies& dependencies);
+
+  /// Makes the project the last place where this preprocessor looks for a header.
+  void searchProjectFor(clang::Preprocessor& searcher);
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+
+private:
+  std::optional<std::string> findInProject(llvm::StringRef name);
+
+  const Project& project;
+  std::string mainFile;
+  std::string trailer;
+  Dependencies& dependencies;
+  const clang::Preprocessor* preprocessor = nullptr;
+};
+
+} // namespace smemlint

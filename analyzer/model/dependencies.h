@@ -1,0 +1,18 @@
+// Everything on disk that decided one parse. While none of it changes, neither does the result.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+
+namespace smemlint {
+
+struct Dependencies {
+  std::map<std::string, uint64_t> contents; ///< The hash of each file that was read.
+  std::set<std::string> absent;
+  /// By name and includer: the header that a search of the project gave, or an empty path.
+  std::map<std::pair<std::string, std::string>, std::string> searches;
+};
+
+} // namespace smemlint

@@ -1,0 +1,28 @@
+#include "analyzer/model/values.h"
+
+#include <cmath>
+#include <sstream>
+
+namespace smemlint {
+
+std::optional<Dim3> parseBlock(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  Dim3 block{1, 1, 1};
+  for (uint32_t& extent : block) {
+    char separator = 0;
+    if (!(stream >> extent)) return std::nullopt;
+    if (!(stream >> separator)) return block;
+    if (separator != ',') return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+std::optional<Number> parseNumber(std::string_view text) {
+  if (text == "true" || text == "false" || text == "nullptr") return text == "true" ? 1 : 0;
+  const std::string terminated(text);
+  char* end = nullptr;
+  const Number value = std::strtold(terminated.c_str(), &end);
+  return !text.empty() && *end == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+} // namespace smemlint

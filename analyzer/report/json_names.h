@@ -1,0 +1,14 @@
+// What JSON reports call the values of enumerations, in their order.
+#pragma once
+
+#include <array>
+
+namespace smemlint {
+
+constexpr int Schema = 1;
+constexpr std::array Statuses{"analysed", "partial", "failed"};
+constexpr std::array BlockSources{"launch", "option", "annotation", "launch_bounds", "guess"};
+constexpr std::array RaceVerdicts{"found", "none-found", "none-proved"};
+constexpr std::array Precisions{"exact", "estimate", "range"};
+
+} // namespace smemlint
