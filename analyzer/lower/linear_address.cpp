@@ -2,9 +2,11 @@
 
 #include "analyzer/lower/memory_access.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
 namespace smemlint {
 namespace {
@@ -13,6 +15,27 @@ using llvm::Instruction;
 
 /// Bounds the work on long chains and on values that are used many times over.
 constexpr unsigned MaxVisits = 256;
+constexpr unsigned MaxStepsToAddress = 6;
+
+bool reachesOnlySharedAddresses(const llvm::Value& value, unsigned steps) {
+  return steps > 0 && llvm::all_of(value.users(), [&](const llvm::User* user) {
+           if (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(user))
+             return element->getPointerAddressSpace() == SharedSpace;
+           const unsigned opcode = llvm::Operator::getOpcode(user);
+           return llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Or}, opcode) ||
+                          llvm::isa<llvm::CastInst, llvm::FreezeInst>(user)
+                      ? reachesOnlySharedAddresses(*user, steps - 1)
+                      : false;
+         });
+}
+
+/// A product that is needed for nothing but shared addresses never gets a register of its own.
+bool foldsIntoMultiplyAdd(const llvm::Value& subtrahend) {
+  const unsigned opcode = llvm::Operator::getOpcode(&subtrahend);
+  return llvm::isa<llvm::Constant>(subtrahend) ||
+         ((opcode == Instruction::Shl || opcode == Instruction::Mul) &&
+          (subtrahend.hasOneUse() || reachesOnlySharedAddresses(subtrahend, MaxStepsToAddress)));
+}
 
 class Lineariser {
 public:
@@ -34,6 +57,8 @@ public:
       add(operation->getOperand(0), scale);
     } else if (match(value, m_AddLike(m_Value(left), m_Value(right))) ||
                match(value, m_Sub(m_Value(left), m_Value(right)))) {
+      if (operation->getOpcode() == Instruction::Sub && !foldsIntoMultiplyAdd(*right))
+        address.subtractedScales |= scale;
       add(left, scale);
       add(right, operation->getOpcode() == Instruction::Sub ? -scale : scale);
     } else if (match(value, m_c_Mul(m_Value(left), m_ConstantInt(amount)))) {
@@ -57,8 +82,8 @@ private:
     const auto wide = [](const llvm::Type* type) {
       return type->isPointerTy() || (type->isIntegerTy() && type->getIntegerBitWidth() >= 32);
     };
-    return Instruction::isCast(operation.getOpcode()) && wide(operation.getType()) &&
-           wide(operation.getOperand(0)->getType());
+    return (Instruction::isCast(operation.getOpcode()) || operation.getOpcode() == Instruction::Freeze) &&
+           wide(operation.getType()) && wide(operation.getOperand(0)->getType());
   }
 
   void addTerm(const llvm::Value* value, uint32_t scale) { address.terms[value] = sum(address.terms[value], scale); }
@@ -81,7 +106,75 @@ private:
   unsigned visits = 0;
 };
 
+/// Counts low bits that are zero. Unlike LLVM's known bits, it follows long sums round a loop.
+class ZeroCounter {
+public:
+  ZeroCounter(const llvm::DataLayout& layout, Prover prover) : layout(layout), prover(prover) {}
+
+  unsigned ofTerms(const LinearAddress& address) {
+    unsigned zeros = MaxZeros;
+    if (prover == Prover::Ptxas) zeros = std::min<unsigned>(zeros, std::countr_zero(address.subtractedScales));
+    for (const auto& [term, scale] : address.terms)
+      if (const unsigned own = std::countr_zero(static_cast<uint32_t>(scale)); own < zeros)
+        zeros = std::min(zeros, own + ofTerm(*term));
+    return zeros;
+  }
+
+  unsigned ofSum(const llvm::Value& value) {
+    const LinearAddress sum = linearise(value, layout);
+    const unsigned start =
+        sum.array && prover != Prover::Ptxas ? llvm::Log2(sum.array->getPointerAlignment(layout)) : MaxZeros;
+    return std::min<unsigned>(
+        {ofTerms(sum), start, static_cast<unsigned>(std::countr_zero(static_cast<uint32_t>(sum.constant)))});
+  }
+
+private:
+  static constexpr unsigned MaxZeros = 8;
+  static constexpr unsigned MaxPhis = 16;
+
+  /// A signed remainder by a power of two ends in a subtraction.
+  static bool hidesZerosFromPtxas(const llvm::Value& term) {
+    using namespace llvm::PatternMatch;
+    return match(&term, m_Shr(m_Value(), m_Value())) || match(&term, m_SRem(m_Value(), m_Power2()));
+  }
+
+  unsigned ofTerm(const llvm::Value& term) {
+    if (!term.getType()->isIntOrPtrTy()) return 0;
+    if (prover == Prover::Ptxas && hidesZerosFromPtxas(term)) return 0;
+    const auto* phi = llvm::dyn_cast<llvm::PHINode>(&term);
+    if (!phi) return llvm::computeKnownBits(&term, layout).countMinTrailingZeros();
+    // What holds on entry to a loop, and is kept by each iteration, holds throughout.
+    if (llvm::is_contained(open, phi)) return MaxZeros;
+    if (prover == Prover::Selection || ++phis > MaxPhis) return 0;
+    open.push_back(phi);
+    unsigned zeros = MaxZeros;
+    for (const llvm::Value* incoming : phi->incoming_values())
+      if (zeros > 0) zeros = std::min(zeros, ofSum(*incoming));
+    open.pop_back();
+    return zeros;
+  }
+
+  const llvm::DataLayout& layout;
+  Prover prover;
+  llvm::SmallVector<const llvm::PHINode*> open;
+  unsigned phis = 0;
+};
+
 } // namespace
+
+AddressBase baseOf(const LinearAddress& address) {
+  AddressBase base(address.terms.begin(), address.terms.end());
+  base[address.array] = 1;
+  return base;
+}
+
+unsigned alignmentOf(const llvm::Value& value, const llvm::DataLayout& layout, Prover prover) {
+  return 1U << ZeroCounter(layout, prover).ofSum(value);
+}
+
+unsigned alignmentOf(const LinearAddress& address, const llvm::DataLayout& layout, Prover prover) {
+  return 1U << ZeroCounter(layout, prover).ofTerms(address);
+}
 
 LinearAddress linearise(const llvm::Value& pointer, const llvm::DataLayout& layout) {
   Lineariser lineariser(layout);

@@ -5,14 +5,28 @@
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Value.h>
 
+#include <map>
+
 namespace smemlint {
 
 struct LinearAddress {
   const llvm::Value* array = nullptr;
   llvm::SmallMapVector<const llvm::Value*, int32_t, 4> terms;
   int32_t constant = 0;
+  uint32_t subtractedScales = 0; ///< The scales of differences that the machine code computes as such, or-ed together.
 };
 
 LinearAddress linearise(const llvm::Value& pointer, const llvm::DataLayout& layout);
+
+/// Equal for addresses that differ by a constant.
+using AddressBase = std::map<const llvm::Value*, int32_t>;
+AddressBase baseOf(const LinearAddress& address);
+
+/// NVVM's optimiser, its instruction selection, which sees one block at a time, and ptxas each know different things.
+enum class Prover : uint8_t { Nvvm, Selection, Ptxas };
+
+/// A power of two that the compiler knows to divide the value, or the sum of the address's terms.
+unsigned alignmentOf(const llvm::Value& value, const llvm::DataLayout& layout, Prover prover);
+unsigned alignmentOf(const LinearAddress& address, const llvm::DataLayout& layout, Prover prover);
 
 } // namespace smemlint

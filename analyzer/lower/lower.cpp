@@ -1,6 +1,7 @@
 #include "analyzer/lower/lower.h"
 
 #include "analyzer/lower/address.h"
+#include "analyzer/lower/compiled/copies.h"
 #include "analyzer/lower/compiled/optimise.h"
 #include "analyzer/lower/decode/decode.h"
 #include "analyzer/lower/flatten.h"
@@ -128,8 +129,9 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
       if (!program) program = decode(written, *layout, *places, {.everyValue = true});
       return *program;
     };
+    splitStructCopies(compiled);
     expandCopies(compiled, 4, passes);
-    optimiseAsNvcc(compiled, passes);
+    optimiseAsNvcc(compiled, *layout, passes);
     passes.run(compiled, Canonicalise);
     lowered.asCompiled = decode(compiled, *layout, *places, {.merge = true});
   }

@@ -1,97 +1,124 @@
 #include "analyzer/lower/compiled/merge.h"
 
 #include "analyzer/lower/compiled/piece.h"
-
-#include <map>
+#include "analyzer/lower/linear_address.h"
+#include "analyzer/lower/real_functions.h"
 
 namespace smemlint {
 namespace {
 
-/// What tells the two mergers apart.
-struct Merger {
-  unsigned Piece::* run;
-  Alignment Piece::* alignment;
-  /// Whether pieces of this element size may become one access of `bytes`, given which of its elements they cover.
-  bool (*accepts)(const Piece& first, unsigned bytes, uint32_t covered);
-  bool seesPtx;
-};
+using llvm::Instruction;
 
-bool coversAll(const Piece& piece, unsigned bytes, uint32_t covered) {
-  return covered == (1U << (bytes / piece.element)) - 1;
+/// These have a slow path that ptxas reaches by a call, and it merges nothing across a call.
+bool callsSubroutine(const Instruction& instruction) {
+  if (instruction.getOpcode() == Instruction::FDiv) return !llvm::isa<llvm::Constant>(instruction.getOperand(1));
+  const auto primitive = primitiveOf(instruction);
+  return primitive && primitive->code == Opcode::Real &&
+         llvm::is_contained({"sqrt", "sin", "cos"}, RealFunctions[primitive->mode.variant].name);
 }
 
-constexpr Merger Nvvm{&Piece::nvvmRun, &Piece::nvvm,
-                      [](const Piece& first, unsigned bytes, uint32_t covered) {
-                        return coversAll(first, bytes, covered) ||
-                               (!first.isStore && bytes == 4 * first.element && covered == 0b0111);
-                      },
-                      false};
-
-constexpr Merger Ptxas{&Piece::ptxasRun, &Piece::ptxas,
-                       [](const Piece& first, unsigned bytes, uint32_t covered) {
-                         if (first.element == 1 || bytes > 4 * first.element) return false;
-                         return coversAll(first, bytes, covered) || (!first.isStore && std::popcount(covered) == 3);
-                       },
-                       true};
-
-/// Lets `leader` absorb those of `members` that it is sure to run before, if together they are worth one access.
-void join(const Merger& merger, unsigned bytes, Piece& leader, llvm::ArrayRef<Piece*> members,
-          const llvm::DominatorTree& dominators) {
-  const int64_t start = leader.offset - (leader.*merger.alignment).intoChunk(bytes);
-  llvm::SmallVector<Piece*> joined;
-  uint32_t covered = 0;
-  for (auto* member : members) {
-    if (member->bytes == 0 || !dominators.dominates(leader.instruction->getParent(), member->instruction->getParent()))
-      continue;
-    joined.push_back(member);
-    covered |= ((1U << (member->bytes / leader.element)) - 1) << ((member->offset - start) / leader.element);
-  }
-  if (joined.size() < 2 || !merger.accepts(leader, bytes, covered)) return;
-  for (auto* member : joined) {
-    if (member == &leader) continue;
-    if (member->instruction != leader.instruction) leader.accesses += member->accesses;
-    member->bytes = 0;
-  }
-  leader.nvvm.phase += start - leader.offset;
-  leader.ptxas.phase += start - leader.offset;
-  leader.offset = start;
-  leader.bytes = bytes;
+/// A 16-bit load that feeds 32-bit arithmetic extends its value on the way, which part of a wider load cannot.
+bool extendsAsItLoads(const Piece* piece) {
+  const auto adds = [](const llvm::User* user) {
+    return llvm::is_contained({Instruction::Add, Instruction::Sub}, llvm::cast<Instruction>(user)->getOpcode());
+  };
+  return llvm::any_of(piece->instruction->users(), [&](const llvm::User* user) {
+    return llvm::isa<llvm::SExtInst, llvm::ZExtInst>(user) ? llvm::any_of(user->users(), adds) : adds(user);
+  });
 }
 
-void merge(const Merger& merger, std::vector<Piece>& pieces, const llvm::DominatorTree& dominators) {
-  for (unsigned bytes = 16; bytes >= 2; bytes /= 2) {
-    std::map<std::tuple<unsigned, unsigned, bool, unsigned, int64_t>, llvm::SmallVector<Piece*>> chunks;
-    for (auto& piece : pieces) {
-      const Alignment alignment = piece.*merger.alignment;
-      const int64_t into = alignment.intoChunk(bytes);
-      if (piece.bytes != 0 && (merger.seesPtx || !piece.inPtx) && alignment.allows(bytes) &&
-          into % piece.element == 0 && into + piece.bytes <= bytes && piece.element < bytes)
-        chunks[{piece.*merger.run, piece.base, piece.isStore, piece.element, piece.offset - into}].push_back(&piece);
+bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
+  const Piece& first = *members.front();
+  if (first.span.element == 1 || (first.span.element == 2 && llvm::any_of(members, extendsAsItLoads))) return false;
+  return used == (1U << (bytes / first.span.element)) - 1 || (!first.isStore && std::popcount(used) == 3);
+}
+
+class Collector {
+public:
+  explicit Collector(Origins& origins) : origins(origins) {}
+
+  void run(const ControlFlow& flow) {
+    const llvm::Loop* loop = nullptr;
+    for (auto* block : flow.order()) {
+      stores = ++runs;
+      if (std::exchange(loop, flow.loops().getLoopFor(block)) != loop || flow.loops().isLoopHeader(block))
+        loads = ++runs;
+      for (auto& instruction : *block) visit(instruction);
     }
-    for (auto& chunk : chunks)
-      for (size_t first = 0; first < chunk.second.size(); ++first)
-        if (chunk.second[first]->bytes != 0)
-          join(merger, bytes, *chunk.second[first], llvm::ArrayRef(chunk.second).drop_front(first), dominators);
   }
-}
+
+  std::vector<Piece> pieces;
+  Merges merges;
+
+private:
+  void visit(Instruction& instruction) {
+    const auto access = accessOf(instruction);
+    if (const auto spans = access ? spansOf(instruction) : std::nullopt) return add(instruction, *access, *spans);
+    const auto primitive = primitiveOf(instruction);
+    const bool shared = access && origins.mayBeShared(instruction);
+    const bool blocks = (primitive && (synchronises(primitive->code) || primitive->code == Opcode::Unmodelled)) ||
+                        callsSubroutine(instruction);
+    if (blocks || shared) stores = ++runs;
+    if (blocks || (shared && access->code != Opcode::Load)) loads = ++runs;
+  }
+
+  void add(Instruction& instruction, const MemoryAccess& access, llvm::ArrayRef<Span> spans) {
+    merges[&instruction];
+    if (spans.empty()) return;
+    const LinearAddress address = linearise(*access.pointer, instruction.getDataLayout());
+    const unsigned base = baseIds.try_emplace(baseOf(address), baseIds.size()).first->second;
+    const bool isStore = access.code == Opcode::Store;
+    // ptxas has no alias analysis: any shared store ends a run of loads, and any other access a run of stores.
+    if (!isStore || std::exchange(lastStoreBase, base) != base) stores = ++runs;
+    if (isStore) loads = ++runs;
+    Piece piece{.instruction = &instruction,
+                .isStore = isStore,
+                .base = base,
+                .origin = address.constant,
+                .run = isStore ? stores : loads};
+    for (const Span& span : spans) addRegisters(piece, span);
+  }
+
+  /// ptxas takes a vector apart into registers and joins those afresh, knowing that the vector was aligned.
+  void addRegisters(Piece piece, const Span& span) {
+    const unsigned word = std::max(span.element, std::min(span.bytes, 4U));
+    const unsigned perWord = word / span.element;
+    const Alignment alignment =
+        span.bytes > word && span.bytes > span.alignment.modulus ? Alignment{span.bytes, 0} : span.alignment;
+    unsigned accesses = span.accesses;
+    for (unsigned index = 0; index < span.bytes / word; ++index) {
+      if ((span.used >> (index * perWord) & ((1U << perWord) - 1)) == 0) continue;
+      const auto into = static_cast<int32_t>(index * word);
+      piece.span = {.offset = span.offset + into,
+                    .bytes = word,
+                    .element = word,
+                    .accesses = std::exchange(accesses, 1),
+                    .alignment = {alignment.modulus, alignment.phase + into}};
+      pieces.push_back(piece);
+    }
+  }
+
+  Origins& origins;
+  std::map<AddressBase, unsigned> baseIds;
+  unsigned runs = 0;
+  unsigned loads = 0; ///< The open run of each kind.
+  unsigned stores = 0;
+  unsigned lastStoreBase = 0;
+};
 
 } // namespace
 
-Merges mergeAccesses(const ControlFlow& flow, const Layout& layout, Origins& origins) {
-  std::vector<Piece> pieces = piecesOf(flow, layout, origins);
-  merge(Nvvm, pieces, flow.dominators());
-  // NVVM packs small elements into words.
-  for (auto& piece : pieces) piece.element = std::max(piece.element, std::min(piece.bytes, 4U));
-  merge(Ptxas, pieces, flow.dominators());
-
-  Merges merges;
-  for (const auto& piece : pieces) {
-    Merged& merged = merges[piece.instruction];
-    if (piece.bytes == 0) continue;
-    merged.issues.push_back({.offset = static_cast<int>(piece.offset - piece.origin), .bytes = piece.bytes});
-    merged.accesses = std::max(merged.accesses, piece.accesses);
+Merges mergeAccesses(const ControlFlow& flow, const Layout&, Origins& origins) {
+  Collector collector(origins);
+  collector.run(flow);
+  joinPieces(collector.pieces, flow.dominators(), accepts);
+  for (const auto& piece : collector.pieces) {
+    if (piece.span.bytes == 0) continue;
+    Merged& merged = collector.merges[piece.instruction];
+    merged.issues.push_back({.offset = piece.span.offset, .bytes = piece.span.bytes});
+    merged.accesses = std::max(merged.accesses, piece.span.accesses);
   }
-  return merges;
+  return std::move(collector.merges);
 }
 
 } // namespace smemlint

@@ -1,32 +1,129 @@
 #include "analyzer/lower/compiled/optimise.h"
 
+#include "analyzer/lower/compiled/branches.h"
+#include "analyzer/lower/compiled/cascade.h"
+#include "analyzer/lower/compiled/indices.h"
+#include "analyzer/lower/compiled/redundancy.h"
 #include "analyzer/lower/compiled/unroll.h"
+#include "analyzer/lower/compiled/vectorise.h"
+#include "analyzer/lower/memory_access.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ValueHandle.h>
 
 namespace smemlint {
 namespace {
 
+using llvm::Instruction;
+
 // Nothing here looks across functions, so an array that is only written stays alive and is still judged.
-constexpr llvm::StringLiteral Early =
-    "infer-address-spaces,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
-    "simplifycfg,loop-mssa(loop-rotate,licm),simplifycfg,"
-    "instcombine<no-verify-fixpoint>,loop-simplify,lcssa";
-constexpr llvm::StringLiteral AfterUnrolling = "sroa<modify-cfg>,infer-address-spaces,early-cse<memssa>,simplifycfg,"
-                                               "instcombine<no-verify-fixpoint>,loop-simplify,lcssa";
-constexpr llvm::StringLiteral Redundancy = "gvn<no-load-pre>,dse,loop-mssa(licm),adce,simplifycfg<sink-common-insts>,"
-                                           "loop-simplify,lcssa";
-constexpr llvm::StringLiteral Late = "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm)";
+constexpr llvm::StringLiteral Rotate =
+    "infer-address-spaces,early-cse<memssa>,simplifycfg,loop(loop-rotate),simplifycfg";
+constexpr llvm::StringLiteral Combine = "instcombine<no-verify-fixpoint>";
+constexpr llvm::StringLiteral Hoist = "simplifycfg,loop-mssa(loop-rotate,licm),simplifycfg,early-cse";
+// NVVM hardly simplifies the copies of a loop's body: `(4 * t + 1) / 32` stays unrelated to `4 * t / 32`.
+constexpr llvm::StringLiteral AfterUnrolling =
+    "sroa<modify-cfg>,infer-address-spaces,instsimplify,early-cse,simplifycfg,loop-simplify,lcssa";
+constexpr llvm::StringLiteral Redundancy = "gvn<no-pre;no-load-pre>,dse,adce,simplifycfg";
+constexpr llvm::StringLiteral Late = "simplifycfg,early-cse<memssa>,loop-mssa(licm),early-cse<memssa>";
+constexpr llvm::StringLiteral Loops = "simplifycfg,loop-simplify,lcssa";
 
 /// Unrolling a loop can make the trip counts of the loops inside it constant.
 constexpr unsigned MaxUnrollRounds = 3;
+constexpr unsigned MaxStepsToLine = 4;
+
+/// Takes away what LLVM knows and NVVM does not, and the other way round.
+void knowAsNvvm(llvm::Function& kernel) {
+  for (auto& instruction : llvm::instructions(kernel)) {
+    const auto primitive = primitiveOf(instruction);
+    if (!primitive) continue;
+    auto& call = llvm::cast<llvm::CallInst>(instruction);
+    if (primitive->code == Opcode::Special) {
+      // NVVM takes `int t = threadIdx.x` to be possibly negative.
+      call.removeRetAttr(llvm::Attribute::Range);
+      call.removeRetAttr(llvm::Attribute::NoUndef);
+    } else if (primitive->code == Opcode::Real) {
+      // It runs no maths function outside its guard.
+      call.getCalledFunction()->removeFnAttr(llvm::Attribute::Speculatable);
+    }
+  }
+}
+
+bool hasLine(const Instruction& instruction) {
+  return instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0;
+}
+
+llvm::DebugLoc lineOfAddress(const llvm::Value& pointer, unsigned steps) {
+  const auto* instruction = llvm::dyn_cast<Instruction>(&pointer);
+  if (!instruction || steps == 0) return {};
+  if (hasLine(*instruction) && !llvm::isa<llvm::SelectInst>(instruction)) return instruction->getDebugLoc();
+  for (const auto* operand : llvm::reverse(instruction->operand_values()))
+    if (auto line = lineOfAddress(*operand, steps - 1)) return line;
+  return {};
+}
+
+/// LLVM drops the line of an access that it hoists or that stands for two, but its cost has to be reported somewhere.
+void runKeepingLines(llvm::Function& kernel, Passes& passes, llvm::StringRef pipeline) {
+  std::vector<std::pair<llvm::WeakTrackingVH, llvm::DebugLoc>> lines;
+  for (auto& instruction : llvm::instructions(kernel))
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
+      lines.emplace_back(&instruction, instruction.getDebugLoc());
+  passes.run(kernel, pipeline);
+  for (const auto& [handle, line] : lines)
+    if (auto* access = llvm::dyn_cast_or_null<Instruction>(handle); access && !hasLine(*access))
+      access->setDebugLoc(line);
+  for (auto& access : llvm::instructions(kernel))
+    if (const auto* pointer = llvm::getLoadStorePointerOperand(&access); pointer && !hasLine(access))
+      if (auto line = lineOfAddress(*pointer, MaxStepsToLine)) access.setDebugLoc(std::move(line));
+}
+
+/// LLVM's instcombine would use the range of a loop's counter to simplify more than NVVM's can.
+void combineWithHiddenCounters(llvm::Function& kernel, Passes& passes) {
+  std::vector<llvm::WeakVH> masks;
+  for (const auto* loop : passes.analyses().getResult<llvm::LoopAnalysis>(kernel).getLoopsInPreorder())
+    for (auto& counter : loop->getHeader()->phis()) {
+      if (!counter.getType()->isIntegerTy()) continue;
+      llvm::IRBuilder<> builder(loop->getHeader(), loop->getHeader()->getFirstInsertionPt());
+      auto* mask = emitPrimitive(builder, {Opcode::Opaque, {}}, counter.getType(), {&counter});
+      counter.replaceUsesWithIf(mask, [&](const llvm::Use& use) {
+        return use.getUser() != mask && !llvm::is_contained(counter.incoming_values(), use.getUser());
+      });
+      masks.emplace_back(mask);
+    }
+  runKeepingLines(kernel, passes, Combine);
+  for (llvm::Value* each : masks)
+    if (auto* mask = llvm::cast_or_null<Instruction>(each)) {
+      mask->replaceAllUsesWith(mask->getOperand(0));
+      mask->eraseFromParent();
+    }
+}
 
 } // namespace
 
-void optimiseAsNvcc(llvm::Function& kernel, Passes& passes) {
-  passes.run(kernel, Early);
-  for (unsigned round = 0; round < MaxUnrollRounds && unrollFully(kernel, passes); ++round)
-    passes.run(kernel, AfterUnrolling);
-  passes.run(kernel, Redundancy);
-  if (unrollPartly(kernel, passes)) passes.run(kernel, Late);
+void optimiseAsNvcc(llvm::Function& kernel, const Layout& layout, Passes& passes) {
+  knowAsNvvm(kernel);
+  runKeepingLines(kernel, passes, Rotate);
+  combineWithHiddenCounters(kernel, passes);
+  runKeepingLines(kernel, passes, Hoist);
+  hoistRepeatedLoads(kernel);
+  sinkCommonEnds(kernel);
+  runKeepingLines(kernel, passes, Loops);
+  for (unsigned round = 0; round < MaxUnrollRounds && unrollFully(kernel, passes); ++round) {
+    foldConstantSums(kernel);
+    runKeepingLines(kernel, passes, AfterUnrolling);
+  }
+  relateAddresses(kernel);
+  runKeepingLines(kernel, passes, Redundancy);
+  sinkCommonEnds(kernel);
+  runKeepingLines(kernel, passes, Loops);
+  if (unrollPartly(kernel, passes)) foldConstantSums(kernel);
+  runKeepingLines(kernel, passes, Late);
+  revealIndices(kernel);
+  dropLowBits(kernel);
+  forwardValues(kernel);
+  runKeepingLines(kernel, passes, Loops);
+  vectoriseAsNvvm(kernel, layout);
+  unrollAsPtxas(kernel, passes);
 }
 
 } // namespace smemlint

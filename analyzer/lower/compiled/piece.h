@@ -1,36 +1,52 @@
-// The shared loads and stores of a kernel as nvcc's mergers see them.
+// The shared loads and stores of a kernel as nvcc's two mergers, NVVM and ptxas, see them.
 #pragma once
 
-#include "analyzer/lower/compiled/merge.h"
+#include "analyzer/lower/memory_access.h"
 
 namespace smemlint {
 
+constexpr unsigned WidestAccess = 16;
+
 /// The address is `phase` more than a multiple of `modulus`.
 struct Alignment {
-  unsigned modulus = 1;
-  int64_t phase = 0;
+  uint32_t modulus = 1;
+  int32_t phase = 0;
 
   bool allows(unsigned bytes) const { return bytes <= modulus; }
-  int64_t intoChunk(unsigned bytes) const { return phase & (bytes - 1); }
+  int32_t intoChunk(unsigned bytes) const { return phase & static_cast<int32_t>(bytes - 1); }
 };
 
-/// An access, or one element of a vector access that is used.
+/// Bytes that are moved together, by one instruction of the PTX or as one element of it.
+struct Span {
+  int32_t offset = 0; ///< From the address of the IR instruction.
+  uint32_t bytes = 0; ///< Zero once another has absorbed it.
+  uint32_t element = 0;
+  uint32_t used = 1;     ///< A mask of its elements.
+  uint32_t accesses = 1; ///< How many it has absorbed, itself included.
+  Alignment alignment;
+  int32_t step = 0;            ///< How far it moves in each iteration of its loop, where that is constant.
+  uint32_t startAlignment = 1; ///< The modulus in the first iteration.
+};
+
+/// The spans that NVVM made of an access stay with the instruction, and with its copies.
+void setSpans(llvm::Instruction& instruction, llvm::ArrayRef<Span> spans);
+std::optional<llvm::SmallVector<Span>> spansOf(const llvm::Instruction& instruction);
+
 struct Piece {
-  const llvm::Instruction* instruction = nullptr;
+  llvm::Instruction* instruction = nullptr;
   bool isStore = false;
-  bool inPtx = false; ///< NVVM cannot see into inline PTX.
   unsigned base = 0;  ///< Equal for pieces whose addresses differ by a constant.
   int64_t origin = 0; ///< The instruction's own offset from the base.
-  int64_t offset = 0;
-  unsigned bytes = 0;
-  unsigned element = 0;
-  unsigned accesses = 1; ///< How many it has absorbed, itself included.
-  unsigned nvvmRun = 0;  ///< Pieces can be joined only within a run, which differs between the two mergers.
-  unsigned ptxasRun = 0;
-  Alignment nvvm;
-  Alignment ptxas;
+  unsigned run = 0;   ///< Pieces can be joined only within a run.
+  Span span;
+
+  int64_t offset() const { return origin + span.offset; }
 };
 
-std::vector<Piece> piecesOf(const ControlFlow& flow, const Layout& layout, Origins& origins);
+/// Whether `members` may become one access of `bytes`, given which of its elements they use.
+using JoinRule = llvm::function_ref<bool(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used)>;
+
+/// Joins the pieces of each run into aligned accesses, widest first. A piece absorbs only those that it dominates.
+void joinPieces(std::vector<Piece>& pieces, const llvm::DominatorTree& dominators, JoinRule accepts);
 
 } // namespace smemlint

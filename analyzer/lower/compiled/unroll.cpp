@@ -8,6 +8,8 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/LoopPeel.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 namespace smemlint {
@@ -21,6 +23,10 @@ constexpr unsigned RuntimeCount = 4;
 constexpr unsigned MaxPartialCount = 32;
 constexpr uint64_t MathsSize = 16;
 
+// For loops whose trip count is not constant, but has a constant bound.
+constexpr unsigned MaxBoundUnrolled = 64;
+constexpr unsigned MinRuntimeBound = 20;
+
 struct Pragma {
   bool disabled = false;
   bool full = false;
@@ -32,6 +38,16 @@ Pragma pragmaOf(const llvm::Loop& loop) {
           .full = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
                   llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full"),
           .count = static_cast<unsigned>(llvm::getIntLoopAttribute(&loop, "llvm.loop.unroll.count"))};
+}
+
+/// NVVM turns `k < t % 3 + 1` into `k <= t % 3` and then, if that is unsigned, cannot rule out an endless loop.
+bool defeatsNvvm(const llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
+  const auto* test = loop.getLatchCmpInst();
+  const auto remainder = m_URem(m_Value(), m_Value());
+  return test && llvm::any_of(test->operand_values(), [&](const llvm::Value* bound) {
+           return match(bound, m_CombineOr(remainder, m_AddLike(remainder, m_One())));
+         });
 }
 
 uint64_t sizeOf(const llvm::Loop& loop) {
@@ -57,15 +73,17 @@ public:
     bool changed = false;
     const auto outermostFirst = loops.getLoopsInPreorder();
     for (auto* loop : llvm::reverse(outermostFirst)) {
-      if (!loop->isLoopSimplifyForm() || pragmaOf(*loop).disabled) continue;
-      if (const unsigned count = (this->*choose)(*loop); count > 0) changed |= unroll(*loop, count);
+      if (!loop->isLoopSimplifyForm() || pragmaOf(*loop).disabled || defeatsNvvm(*loop)) continue;
+      if (const unsigned count = (this->*choose)(*loop); count > 0)
+        changed |= unroll(*loop, count, choose == &Unroller::fullCount);
     }
     return changed;
   }
 
   unsigned fullCount(llvm::Loop& loop) {
-    const unsigned trips = tripsOf(loop);
     const Pragma pragma = pragmaOf(loop);
+    unsigned trips = tripsOf(loop);
+    if (trips == 0 && pragma.full && boundOf(loop) < MaxBoundUnrolled) trips = boundOf(loop);
     if (pragma.count != 0 && pragma.count < trips) return 0;
     return trips * sizeOf(loop) <= (pragma.full || pragma.count != 0 ? PragmaSize : FullSize) ? trips : 0;
   }
@@ -79,46 +97,73 @@ public:
     if (const unsigned asked = pragmaOf(loop).count; asked > 1) return asked * sizeOf(loop) <= PragmaSize ? asked : 0;
     if (!loop.isInnermost()) return 0;
     const unsigned trips = tripsOf(loop);
-    unsigned count = trips == 0 ? RuntimeCount : MaxPartialCount;
-    while (count > 1 && (trips % count != 0 || count * sizeOf(loop) > PartialSize)) count /= 2;
+    if (trips == 0 && boundOf(loop) != 0 && boundOf(loop) < MinRuntimeBound) return 0;
+    unsigned count = trips == 0 || trips % 2 != 0 ? RuntimeCount : MaxPartialCount;
+    while (count > 1 && ((trips % 2 == 0 && trips % count != 0) || count * sizeOf(loop) > PartialSize)) count /= 2;
     return count > 1 ? count : 0;
   }
 
 private:
+  /// The most iterations that the loop can have, or zero.
+  unsigned boundOf(const llvm::Loop& loop) const { return evolution.getSmallConstantMaxTripCount(&loop); }
+
   unsigned tripsOf(const llvm::Loop& loop) const {
     const auto* latch = loop.getLoopLatch();
     return loop.isLoopExiting(latch) ? evolution.getSmallConstantTripCount(&loop, latch) : 0;
   }
 
-  /// nvcc does not divide by a step that is known only at run time.
-  bool hasCheapTripCount(const llvm::Loop& loop) const {
-    const auto* taken = evolution.getBackedgeTakenCount(&loop);
-    return !llvm::isa<llvm::SCEVCouldNotCompute>(taken) && !llvm::SCEVExprContains(taken, [](const llvm::SCEV* part) {
-      const auto* division = llvm::dyn_cast<llvm::SCEVUDivExpr>(part);
-      return division && !llvm::isa<llvm::SCEVConstant>(division->getRHS());
-    });
-  }
+  bool unroll(llvm::Loop& loop, unsigned count, bool fully) {
+    const unsigned trips = tripsOf(loop);
+    const bool runtime = trips == 0 && !fully;
+    if (runtime && !isCheapCount(*evolution.getBackedgeTakenCount(&loop))) return false;
+    const Pragma pragma = pragmaOf(loop);
+    if (runtime && boundOf(loop) != 0 && boundOf(loop) <= count) return splitOffRemainder(loop, count);
+    const bool peeled = trips % count != 0 && peel(loop, trips % count);
 
-  bool unroll(llvm::Loop& loop, unsigned count) {
-    const bool runtime = tripsOf(loop) == 0 || tripsOf(loop) % count != 0;
-    if (runtime && !hasCheapTripCount(loop)) return false;
     llvm::UnrollLoopOptions options{};
     options.Count = count;
     options.Runtime = runtime;
+    options.UnrollRemainder = !loop.isOutermost();
     options.AllowExpensiveTripCount = true;
     options.SCEVExpansionBudget = ~0U;
     llvm::OptimizationRemarkEmitter remarks(&kernel);
-    return llvm::UnrollLoop(&loop, options, &loops, &evolution,
-                            &analyses.getResult<llvm::DominatorTreeAnalysis>(kernel),
-                            &analyses.getResult<llvm::AssumptionAnalysis>(kernel),
-                            &analyses.getResult<llvm::TargetIRAnalysis>(kernel), &remarks,
-                            true) != llvm::LoopUnrollResult::Unmodified;
+    const auto result =
+        llvm::UnrollLoop(&loop, options, &loops, &evolution, &dominators, &assumptions, &target, &remarks, true);
+    if (result == llvm::LoopUnrollResult::PartiallyUnrolled && (pragma.full || pragma.count != 0))
+      loop.setLoopAlreadyUnrolled();
+    return peeled || result != llvm::LoopUnrollResult::Unmodified;
+  }
+
+  /// Where the count does not divide the trips, NVVM leaves the loop from the middle. ptxas then moves that exit to the
+  /// end, by running the first iterations before the loop.
+  bool peel(llvm::Loop& loop, unsigned iterations) {
+    if (!llvm::canPeel(&loop)) return false;
+    llvm::ValueToValueMapTy copies;
+    llvm::peelLoop(&loop, iterations, false, &loops, &evolution, dominators, &assumptions, true, copies);
+    evolution.forgetLoop(&loop);
+    // What is left stays a loop even if it runs once, so nothing is joined or forwarded across its ends.
+    for (auto* block : {loop.getLoopPreheader(), loop.getUniqueExitBlock()})
+      if (block) {
+        llvm::IRBuilder<> builder(block, block->getFirstInsertionPt());
+        if (block == loop.getLoopPreheader()) builder.SetInsertPoint(block->getTerminator());
+        emitPrimitive(builder, {Opcode::Fence, {}}, nullptr);
+      }
+    return true;
+  }
+
+  /// LLVM would unroll such a short loop fully. NVVM still sends the lanes with fewer iterations to a remainder loop.
+  bool splitOffRemainder(llvm::Loop& loop, unsigned count) {
+    return llvm::UnrollRuntimeLoopRemainder(&loop, count, true, true, false, false, &loops, &evolution, &dominators,
+                                            &assumptions, &target, true, ~0U, false);
   }
 
   llvm::Function& kernel;
   llvm::FunctionAnalysisManager& analyses;
   llvm::LoopInfo& loops;
   llvm::ScalarEvolution& evolution;
+  llvm::DominatorTree& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(kernel);
+  llvm::AssumptionCache& assumptions = analyses.getResult<llvm::AssumptionAnalysis>(kernel);
+  const llvm::TargetTransformInfo& target = analyses.getResult<llvm::TargetIRAnalysis>(kernel);
 };
 
 bool unrollBy(llvm::Function& kernel, Passes& passes, unsigned (Unroller::*choose)(llvm::Loop&)) {
@@ -128,6 +173,18 @@ bool unrollBy(llvm::Function& kernel, Passes& passes, unsigned (Unroller::*choos
 }
 
 } // namespace
+
+bool ptxasMayUnroll(const llvm::Loop& loop) {
+  const Pragma pragma = pragmaOf(loop);
+  return !pragma.disabled && pragma.count == 0;
+}
+
+bool isCheapCount(const llvm::SCEV& count) {
+  return !llvm::isa<llvm::SCEVCouldNotCompute>(count) && !llvm::SCEVExprContains(&count, [](const llvm::SCEV* part) {
+    const auto* division = llvm::dyn_cast<llvm::SCEVUDivExpr>(part);
+    return division && !llvm::isa<llvm::SCEVConstant>(division->getRHS());
+  });
+}
 
 bool unrollFully(llvm::Function& kernel, Passes& passes) { return unrollBy(kernel, passes, &Unroller::fullCount); }
 bool unrollPartly(llvm::Function& kernel, Passes& passes) { return unrollBy(kernel, passes, &Unroller::partialCount); }

@@ -3,10 +3,19 @@
 
 #include "analyzer/lower/passes.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+
 namespace smemlint {
 
 /// Both need loops in simplified LCSSA form, and return whether they changed anything.
 bool unrollFully(llvm::Function& kernel, Passes& passes);
 bool unrollPartly(llvm::Function& kernel, Passes& passes);
+
+/// False for a loop with a pragma, and for what is left over by `unrollPartly`.
+bool ptxasMayUnroll(const llvm::Loop& loop);
+
+/// nvcc does not divide by a step that is known only at run time.
+bool isCheapCount(const llvm::SCEV& count);
 
 } // namespace smemlint

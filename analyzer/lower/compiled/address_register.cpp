@@ -1,0 +1,144 @@
+#include "analyzer/lower/compiled/address_register.h"
+
+#include <set>
+
+namespace smemlint {
+namespace {
+
+unsigned powerOfTwoIn(int64_t number) { return 1U << std::countr_zero(static_cast<uint64_t>(number) | WidestAccess); }
+
+/// An address that moves by a fixed amount in each iteration of a loop.
+struct Stride {
+  int32_t step = 0;
+  int32_t firstOffset = 0; ///< What counters that start at constants add in the first iteration.
+  unsigned startAlignment = WidestAccess;
+  bool constantStart = true;
+  bool constantTrips = false;
+  const llvm::PHINode* counter = nullptr;
+};
+
+bool endsAtConstant(const llvm::Loop& loop) {
+  const auto* test = loop.getLatchCmpInst();
+  return test && llvm::isa<llvm::Constant>(test->getOperand(1));
+}
+
+std::optional<Stride> strideOf(const LinearAddress& address, const llvm::Loop& loop) {
+  if (!loop.isLoopSimplifyForm()) return std::nullopt;
+  const auto& data = loop.getHeader()->getDataLayout();
+  Stride stride;
+  LinearAddress start{.subtractedScales = address.subtractedScales};
+  for (const auto& [term, scale] : address.terms) {
+    const auto* counter = llvm::dyn_cast<llvm::PHINode>(term);
+    if (!counter || counter->getParent() != loop.getHeader()) {
+      if (!loop.isLoopInvariant(term)) return std::nullopt;
+      stride.constantStart = false;
+      start.terms[term] += scale;
+      continue;
+    }
+    const LinearAddress next = linearise(*counter->getIncomingValueForBlock(loop.getLoopLatch()), data);
+    if (next.terms.size() != 1 || next.terms.lookup(counter) != 1) return std::nullopt;
+    const auto* first = counter->getIncomingValueForBlock(loop.getLoopPreheader());
+    stride.step += static_cast<int32_t>(int64_t{scale} * next.constant);
+    stride.counter = counter;
+    stride.constantStart &= llvm::isa<llvm::Constant>(first);
+    stride.constantTrips = llvm::isa<llvm::Constant>(first) && endsAtConstant(loop);
+    if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(first))
+      stride.firstOffset += static_cast<int32_t>(int64_t{scale} * static_cast<int32_t>(constant->getLimitedValue()));
+    else
+      start.terms[first] += scale;
+  }
+  stride.startAlignment = std::min(alignmentOf(start, data, Prover::Ptxas), WidestAccess);
+  return stride.counter ? std::optional(stride) : std::nullopt;
+}
+
+/// Strength reduction points the register at the last access or at the middle one, whichever leaves shorter constants.
+int64_t pointerOffset(const std::set<int64_t>& offsets) {
+  const auto bitsFrom = [&](int64_t start) {
+    unsigned bits = 0;
+    for (const int64_t offset : offsets)
+      if (offset != start) bits += llvm::APInt(64, offset - start, true).getSignificantBits();
+    return bits;
+  };
+  const int64_t last = *offsets.rbegin();
+  const int64_t middle = *offsets.lower_bound(std::min(last, last / 2));
+  return bitsFrom(middle) < bitsFrom(last) ? middle : last;
+}
+
+/// Whether the loop keeps its counter and adds that to a fixed register, with no pointer that steps.
+bool addsCounter(const Stride& stride, const LinearAddress& base, llvm::ArrayRef<Piece*> members,
+                 const std::set<int64_t>& offsets) {
+  if (stride.constantStart) return true;
+  std::set<const llvm::DILocation*> places;
+  for (const auto* piece : members) places.insert(piece->instruction->getDebugLoc().get());
+  const bool stores = llvm::any_of(members, [](const Piece* piece) { return piece->isStore; });
+  const bool dense = std::abs(stride.step) <= 2 * (*offsets.rbegin() - *offsets.begin());
+  return stride.constantTrips && (*offsets.begin() == 0 || stride.step < 0) && offsets.size() <= 2 * places.size() &&
+         !(stores && dense && base.terms.size() > 2);
+}
+
+/// Reassociation folds `127 - t + k + 1` into `128 - t`, plus the counter of the loop that is then unrolled.
+bool foldsConstant(const LinearAddress& base, llvm::ArrayRef<Piece*> members) {
+  return members.size() > 1 && llvm::all_of(base.terms, [](const auto& term) { return term.second < 0; }) &&
+         members[0]->instruction != members[1]->instruction &&
+         members[0]->instruction->getDebugLoc() == members[1]->instruction->getDebugLoc();
+}
+
+struct Group {
+  std::vector<Piece*> members;
+  std::optional<Stride> stride;
+};
+
+/// The part of the accesses' constants that the register holds.
+int64_t offsetInRegister(const Group& group, const LinearAddress& base, bool counterStays) {
+  if (!group.stride) return foldsConstant(base, group.members) ? group.members.front()->origin : 0;
+  std::set<int64_t> offsets;
+  for (const auto* piece : group.members)
+    if (piece->span.bytes != 0)
+      offsets.insert(piece->origin + std::min(piece->span.offset, 0) + group.stride->firstOffset);
+  if (offsets.empty() || counterStays || addsCounter(*group.stride, base, group.members, offsets)) return 0;
+  return pointerOffset(offsets);
+}
+
+void align(const Group& group, const LinearAddress& base, int64_t arrayStart, int64_t inRegister) {
+  const unsigned fixed = std::min(powerOfTwoIn(arrayStart), powerOfTwoIn(inRegister));
+  const auto& data = group.members.front()->instruction->getDataLayout();
+  const Stride stride = group.stride ? *group.stride : Stride{.startAlignment = alignmentOf(base, data, Prover::Ptxas)};
+  const unsigned start = std::min(stride.startAlignment, fixed);
+  for (auto* piece : group.members) {
+    Span& span = piece->span;
+    const auto offset = static_cast<int32_t>(piece->offset() + stride.firstOffset);
+    span.alignment = base.terms.empty() ? Alignment{WidestAccess, static_cast<int32_t>(arrayStart + offset)}
+                                        : Alignment{std::min(start, powerOfTwoIn(stride.step)), offset};
+    span.step = stride.step;
+    span.startAlignment = start;
+  }
+}
+
+} // namespace
+
+void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> bases, const Layout& layout,
+                      const llvm::LoopInfo& loops) {
+  std::map<std::pair<unsigned, const llvm::Loop*>, Group> groups;
+  for (auto& piece : pieces)
+    groups[{piece.base, loops.getLoopFor(piece.instruction->getParent())}].members.push_back(&piece);
+
+  // A loop that was peeled, or that needs its counter for an index such as `(x + k) % 12`, gets no pointers.
+  llvm::DenseSet<const llvm::Loop*> counting;
+  for (auto& [key, group] : groups) {
+    const auto [base, loop] = key;
+    if (!loop) continue;
+    group.stride = strideOf(bases[base], *loop);
+    const auto varies = [loop](const auto& term) { return !loop->isLoopInvariant(term.first); };
+    if (llvm::getOptionalIntLoopAttribute(loop, "llvm.loop.peeled.count") ||
+        (!group.stride && llvm::any_of(bases[base].terms, varies)))
+      counting.insert(loop);
+  }
+  for (const auto& [key, group] : groups) {
+    const LinearAddress& base = bases[key.first];
+    const auto array = layout.indexOf.find(base.array);
+    const uint64_t start = array != layout.indexOf.end() ? layout.arrays[array->second].offset : 0;
+    align(group, base, static_cast<int64_t>(start), offsetInRegister(group, base, counting.contains(key.second)));
+  }
+}
+
+} // namespace smemlint

@@ -1,0 +1,194 @@
+#include "analyzer/lower/compiled/branches.h"
+
+#include "analyzer/lower/linear_address.h"
+#include "analyzer/lower/memory_access.h"
+
+#include <llvm/IR/CFG.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+using llvm::Value;
+
+/// Longer arms are left alone, which also bounds the work.
+constexpr size_t MaxArmSize = 128;
+constexpr int32_t MaxElementBytes = 256;
+
+bool isLastToWrite(const Instruction& instruction) {
+  return std::none_of(std::next(instruction.getIterator()), instruction.getParent()->end(),
+                      [](const Instruction& later) { return later.mayWriteToMemory(); });
+}
+
+/// The fields of a copied `float2` come from one vector load, which has several users.
+bool isPartOfVector(const Instruction& load) {
+  unsigned parts = 0;
+  bool aligned = false;
+  for (const auto& other : *load.getParent())
+    if (const auto* part = llvm::dyn_cast<llvm::LoadInst>(&other); part && part->getDebugLoc() == load.getDebugLoc()) {
+      ++parts;
+      aligned |= part->getAlign().value() > part->getDataLayout().getTypeStoreSize(part->getType());
+    }
+  return parts > 1 && aligned;
+}
+
+class Sinker {
+public:
+  Sinker(BasicBlock& join, BasicBlock& left, BasicBlock& right) : join(join), left(left), right(right) {}
+
+  void run() {
+    while (sinkStores() || llvm::any_of(join.phis(), [&](llvm::PHINode& phi) { return sinkInto(phi); })) {
+    }
+  }
+
+private:
+  bool areTwins(const Value* first, const Value* second) const {
+    const auto* one = llvm::dyn_cast<Instruction>(first);
+    const auto* other = llvm::dyn_cast<Instruction>(second);
+    if (!one || !other || one->getParent() != &left || other->getParent() != &right || one->hasNUsesOrMore(2) ||
+        other->hasNUsesOrMore(2) || !one->isSameOperationAs(other, Instruction::CompareIgnoringAlignment))
+      return false;
+    if (llvm::isa<llvm::LoadInst>(one) && (isPartOfVector(*one) || isPartOfVector(*other))) return false;
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(one)) return isLastToWrite(*one) && isLastToWrite(*other);
+    if (const auto* call = llvm::dyn_cast<llvm::CallInst>(one))
+      return isPrimitive(*call, Opcode::Real) &&
+             call->getCalledOperand() == llvm::cast<llvm::CallInst>(other)->getCalledOperand();
+    return llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::SelectInst, llvm::CmpInst>(one);
+  }
+
+  /// Sinking may add one phi that stays.
+  bool isWorthSinking(const Instruction& one, const Instruction& other) const {
+    return llvm::count_if(llvm::zip(one.operand_values(), other.operand_values()), [&](const auto& pair) {
+             const auto [first, second] = pair;
+             const bool addresses =
+                 llvm::isa<llvm::GetElementPtrInst>(first) && llvm::isa<llvm::GetElementPtrInst>(second);
+             return first != second && !addresses && !areTwins(first, second);
+           }) <= 1;
+  }
+
+  Value* choose(Value& first, Value& second) {
+    auto* phi = llvm::PHINode::Create(first.getType(), 2, "", join.begin());
+    phi->addIncoming(&first, &left);
+    phi->addIncoming(&second, &right);
+    return phi;
+  }
+
+  /// The fields of one element share their choice, so that they stay neighbours.
+  Value* choosePointer(Value& first, Value& second) {
+    const LinearAddress one = linearise(first, join.getDataLayout());
+    const LinearAddress other = linearise(second, join.getDataLayout());
+    const int32_t field = one.constant & (MaxElementBytes - 1);
+    const auto moved = [](BasicBlock& block, BasicBlock::iterator at, Value& pointer, int32_t distance) {
+      llvm::IRBuilder<> builder(&block, at);
+      return builder.CreatePtrAdd(&pointer, builder.getInt64(distance));
+    };
+    Value*& element =
+        elements[{first.getType(), baseOf(one), baseOf(other), one.constant - field, int64_t{other.constant} - field}];
+    if (!element)
+      element = choose(*moved(left, left.getTerminator()->getIterator(), first, -field),
+                       *moved(right, right.getTerminator()->getIterator(), second, -field));
+    return moved(join, join.getFirstInsertionPt(), *element, field);
+  }
+
+  void sink(Instruction& one, Instruction& other) {
+    one.moveBefore(join.getFirstInsertionPt());
+    for (auto [operand, second] : llvm::zip(one.operands(), other.operand_values())) {
+      if (operand != second)
+        operand = second->getType()->isPointerTy() ? choosePointer(*operand, *second) : choose(*operand, *second);
+    }
+    one.andIRFlags(&other);
+    one.dropUnknownNonDebugMetadata();
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(one))
+      llvm::setLoadStoreAlignment(&one,
+                                  std::min(llvm::getLoadStoreAlignment(&one), llvm::getLoadStoreAlignment(&other)));
+    other.eraseFromParent();
+  }
+
+  bool sinkInto(llvm::PHINode& phi) {
+    Value* first = phi.getIncomingValueForBlock(&left);
+    Value* second = phi.getIncomingValueForBlock(&right);
+    if (!areTwins(first, second) || !isWorthSinking(*llvm::cast<Instruction>(first), *llvm::cast<Instruction>(second)))
+      return false;
+    phi.replaceAllUsesWith(first);
+    phi.eraseFromParent();
+    sink(*llvm::cast<Instruction>(first), *llvm::cast<Instruction>(second));
+    return true;
+  }
+
+  static Instruction* lastAccessOf(BasicBlock& arm) {
+    for (auto& instruction : llvm::reverse(arm))
+      if (instruction.mayReadOrWriteMemory()) return &instruction;
+    return nullptr;
+  }
+
+  bool sinkStores() {
+    auto* one = llvm::dyn_cast_or_null<llvm::StoreInst>(lastAccessOf(left));
+    auto* other = lastAccessOf(right);
+    if (!one || !other || !areTwins(one, other) || !isWorthSinking(*one, *other)) return false;
+    sink(*one, *other);
+    return true;
+  }
+
+  BasicBlock& join;
+  BasicBlock& left;
+  BasicBlock& right;
+  std::map<std::tuple<const llvm::Type*, AddressBase, AddressBase, int32_t, int64_t>, Value*> elements;
+};
+
+bool touchesShared(const BasicBlock& block, Origins& origins) {
+  return llvm::any_of(block, [&](const Instruction& instruction) { return origins.mayBeShared(instruction); });
+}
+
+bool isArm(const BasicBlock& block) {
+  return block.getSingleSuccessor() && block.getSinglePredecessor() && block.size() <= MaxArmSize;
+}
+
+/// The load that starts the block, when nothing but its address is computed before it.
+llvm::LoadInst* leadingLoad(BasicBlock& block) {
+  const auto first =
+      llvm::find_if(block, [](const Instruction& each) { return !llvm::isSafeToSpeculativelyExecute(&each); });
+  auto* load = llvm::dyn_cast<llvm::LoadInst>(&*first);
+  return load && load->isSimple() ? load : nullptr;
+}
+
+bool loadsAgain(const BasicBlock& block, const llvm::LoadInst& load) {
+  const LinearAddress address = linearise(*load.getPointerOperand(), load.getDataLayout());
+  for (const auto& instruction : block) {
+    if (instruction.mayWriteToMemory()) break;
+    if (!load.isSameOperationAs(&instruction, Instruction::CompareIgnoringAlignment)) continue;
+    const LinearAddress other = linearise(*instruction.getOperand(0), load.getDataLayout());
+    if (other.constant == address.constant && baseOf(other) == baseOf(address)) return true;
+  }
+  return false;
+}
+
+} // namespace
+
+void sinkCommonEnds(llvm::Function& kernel) {
+  for (auto& join : kernel) {
+    if (!join.hasNPredecessors(2)) continue;
+    auto& left = **llvm::pred_begin(&join);
+    auto& right = **std::next(llvm::pred_begin(&join));
+    Origins origins(true);
+    if (isArm(left) && isArm(right) && left.getSinglePredecessor() == right.getSinglePredecessor() &&
+        touchesShared(left, origins) && touchesShared(right, origins))
+      Sinker(join, left, right).run();
+  }
+}
+
+void hoistRepeatedLoads(llvm::Function& kernel) {
+  Origins origins(true);
+  for (auto& arm : kernel) {
+    if (!isArm(arm)) continue;
+    auto* before = arm.getSinglePredecessor();
+    auto* join = arm.getSingleSuccessor();
+    auto* load = leadingLoad(arm);
+    if (!load || !origins.mayBeShared(*load) || !llvm::is_contained(llvm::successors(before), join) ||
+        !isLastToWrite(*load) || !loadsAgain(*join, *load))
+      continue;
+    before->splice(before->getTerminator()->getIterator(), &arm, arm.begin(), std::next(load->getIterator()));
+  }
+}
+
+} // namespace smemlint

@@ -1,0 +1,14 @@
+// NVVM moves accesses out of short branches. One access then serves the lanes of both arms.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace smemlint {
+
+/// `if (c) x += s[i]; else x += s[j];` becomes `x += s[c ? i : j]`, unless a third path meets the two arms.
+void sinkCommonEnds(llvm::Function& kernel);
+
+/// `if (c) x += s[i]; y = s[i];` loads once, before the test.
+void hoistRepeatedLoads(llvm::Function& kernel);
+
+} // namespace smemlint

@@ -1,0 +1,226 @@
+#include "analyzer/lower/compiled/cascade.h"
+
+#include "analyzer/lower/compiled/piece.h"
+#include "analyzer/lower/compiled/unroll.h"
+#include "analyzer/lower/linear_address.h"
+
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Value;
+
+// Fitted to the machine code of nvcc 13.0. A global access also needs its address computed.
+constexpr unsigned MaxSize = 36;
+constexpr unsigned GlobalAccessSize = 2;
+constexpr int MaxElementBytes = 32;
+
+/// ptxas cannot subtract an unsigned counter from its bound before it has compared them, so it peels an iteration off.
+enum class Peel : uint8_t { None, OnlyIteration, FirstIteration };
+
+struct Candidate {
+  BasicBlock* body;
+  BasicBlock* preheader;
+  BasicBlock* exit;
+  Value* trips;
+  Peel peel;
+  bool stepsByOne; ///< Some copy that others follow advances the addresses by one iteration.
+};
+
+bool isWorthUnrolling(const BasicBlock& body) {
+  Origins origins(true);
+  unsigned size = 0;
+  bool shared = false;
+  for (const auto& instruction : body) {
+    const auto primitive = primitiveOf(instruction);
+    if (primitive && !isPure(primitive->code)) return false;
+    if (const auto access = accessOf(instruction)) {
+      const auto spans = spansOf(instruction);
+      shared |= origins.mayBeShared(instruction);
+      const unsigned own = spans ? spans->size() : 1;
+      size += origins.mayBeShared(instruction) ? own : GlobalAccessSize;
+    } else if (instruction.getOpcode() == llvm::Instruction::SDiv ||
+               instruction.getOpcode() == llvm::Instruction::SRem) {
+      size += 4;
+    } else if (!llvm::isa<llvm::PHINode, llvm::CastInst, llvm::GetElementPtrInst, llvm::ExtractElementInst>(
+                   instruction) &&
+               (instruction.getOpcode() != llvm::Instruction::Add ||
+                !llvm::isa<llvm::Constant>(instruction.getOperand(1)))) {
+      ++size;
+    }
+  }
+  return shared && size <= MaxSize;
+}
+
+/// Whether the loop runs while `counter <= bound`, for a bound that is not constant.
+bool hasInclusiveBound(const llvm::ICmpInst& test, const llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
+  const bool invariantFirst = loop.isLoopInvariant(test.getOperand(0));
+  Value* bound = test.getOperand(invariantFirst ? 0 : 1);
+  if (test.isEquality() || llvm::isa<llvm::Constant>(bound)) return false;
+  return llvm::isa<llvm::PHINode>(test.getOperand(invariantFirst ? 1 : 0)) ||
+         test.isNonStrictPredicate() == loop.contains(loop.getHeader()->getTerminator()->getSuccessor(0)) ||
+         match(bound, m_AddLike(m_Value(), m_One()));
+}
+
+/// An index such as `i + i / 32` keeps the counter as it is, so the loop tests it before stepping it.
+bool keepsCounter(const BasicBlock& body) {
+  return llvm::any_of(body, [&](const llvm::Instruction& instruction) {
+    const auto spans = spansOf(instruction);
+    if (!spans || spans->empty() || spans->front().step != 0) return false;
+    const auto terms = linearise(*accessOf(instruction).value_or(MemoryAccess{}).pointer, body.getDataLayout()).terms;
+    return llvm::any_of(body.phis(), [&](const llvm::PHINode& phi) {
+      return terms.contains(&phi) && std::abs(terms.lookup(&phi)) <= MaxElementBytes;
+    });
+  });
+}
+
+/// Empty when ptxas does not recognise the loop's test.
+std::optional<Peel> peelOf(const llvm::ICmpInst& test, const llvm::Loop& loop) {
+  if (!hasInclusiveBound(test, loop)) return Peel::None;
+  const BasicBlock& body = *loop.getHeader();
+  if (keepsCounter(body)) return test.isUnsigned() ? std::optional(Peel::OnlyIteration) : std::nullopt;
+  if (!test.isUnsigned()) return Peel::None;
+  // NVVM starts a signed counter at -1, which exceeds every bound once the test has become unsigned.
+  return llvm::any_of(body, llvm::IsaPred<llvm::SExtInst>) ? Peel::FirstIteration : Peel::OnlyIteration;
+}
+
+class Cascade {
+public:
+  explicit Cascade(const Candidate& loop) : loop(loop), builder(loop.preheader) {
+    loop.preheader->getTerminator()->eraseFromParent();
+    values.push_back(loop.trips);
+    for (auto& phi : loop.body->phis()) values.push_back(phi.getIncomingValueForBlock(loop.preheader));
+    for (auto& phi : loop.exit->phis()) values.push_back(llvm::Constant::getNullValue(phi.getType()));
+  }
+
+  void build() {
+    if (loop.peel != Peel::None)
+      addStage(1, loop.peel == Peel::OnlyIteration ? llvm::CmpInst::ICMP_EQ : llvm::CmpInst::ICMP_UGE, false);
+    addStage(4, llvm::CmpInst::ICMP_UGE, true);
+    addStage(2, llvm::CmpInst::ICMP_UGE, false);
+    addStage(1, llvm::CmpInst::ICMP_UGE, false);
+    builder.CreateBr(loop.exit);
+    size_t index = 1 + llvm::range_size(loop.body->phis());
+    for (auto& phi : loop.exit->phis()) phi.addIncoming(values[index++], builder.GetInsertBlock());
+    llvm::DeleteDeadBlock(loop.body, nullptr, true);
+  }
+
+private:
+  Value* test(llvm::CmpInst::Predicate predicate, unsigned copies) {
+    return builder.CreateICmp(predicate, values.front(), llvm::ConstantInt::get(loop.trips->getType(), copies));
+  }
+
+  std::vector<Value*> phisFrom(BasicBlock* block, llvm::ArrayRef<Value*> incoming) {
+    std::vector<Value*> phis;
+    for (auto* value : incoming) {
+      auto* phi = builder.CreatePHI(value->getType(), 2);
+      phi->addIncoming(value, block);
+      phis.push_back(phi);
+    }
+    return phis;
+  }
+
+  void feed(llvm::ArrayRef<Value*> phis, BasicBlock* block) const {
+    for (const auto [phi, value] : llvm::zip(phis, values)) llvm::cast<llvm::PHINode>(phi)->addIncoming(value, block);
+  }
+
+  void addStage(unsigned copies, llvm::CmpInst::Predicate predicate, bool repeats) {
+    const auto* end = loop.body->getTerminator();
+    auto* before = builder.GetInsertBlock();
+    auto* stage = BasicBlock::Create(builder.getContext(), "", before->getParent(), loop.body);
+    auto* after = BasicBlock::Create(builder.getContext(), "", before->getParent(), loop.body);
+    builder.SetCurrentDebugLocation(end->getDebugLoc());
+    builder.CreateCondBr(test(predicate, copies), stage, after);
+    const std::vector<Value*> skipped = values;
+
+    builder.SetInsertPoint(stage);
+    if (repeats) values = phisFrom(before, values);
+    const std::vector<Value*> entered = values;
+    for (unsigned copy = 0; copy < copies; ++copy) addCopy(copy);
+    values.front() = builder.CreateSub(values.front(), llvm::ConstantInt::get(loop.trips->getType(), copies));
+    if (repeats) {
+      builder.CreateCondBr(test(predicate, copies), stage, after)->copyMetadata(*end, {llvm::LLVMContext::MD_loop});
+      feed(entered, stage);
+    } else {
+      builder.CreateBr(after);
+    }
+
+    builder.SetInsertPoint(after);
+    std::vector<Value*> joined = phisFrom(before, skipped);
+    feed(joined, stage);
+    values = std::move(joined);
+  }
+
+  void addCopy(unsigned copy) {
+    llvm::DenseMap<const Value*, Value*> clones;
+    const auto cloneOf = [&](Value* value) { return clones.lookup_or(value, value); };
+    size_t index = 1;
+    for (auto& phi : loop.body->phis()) clones[&phi] = values[index++];
+    for (const auto& instruction : llvm::make_range(loop.body->getFirstNonPHIIt(), std::prev(loop.body->end()))) {
+      auto* clone = clones[&instruction] = instruction.clone();
+      auto& added = llvm::cast<llvm::Instruction>(*clone);
+      added.insertInto(builder.GetInsertBlock(), builder.GetInsertBlock()->end());
+      for (auto& operand : added.operands()) operand = cloneOf(operand);
+      realign(added, copy);
+    }
+    index = 1;
+    for (auto& phi : loop.body->phis()) values[index++] = cloneOf(phi.getIncomingValueForBlock(loop.body));
+    for (auto& phi : loop.exit->phis()) values[index++] = cloneOf(phi.getIncomingValueForBlock(loop.body));
+  }
+
+  /// All stages share one address register, whose alignment is that of the smallest step that any of them adds.
+  void realign(llvm::Instruction& access, unsigned copy) const {
+    auto spans = spansOf(access);
+    if (!spans) return;
+    for (Span& span : *spans) {
+      if (span.step == 0) continue;
+      const uint32_t smallest = static_cast<uint32_t>(span.step) * (loop.stepsByOne ? 1 : 2);
+      span.alignment = {1U << std::countr_zero(smallest | span.startAlignment),
+                        span.alignment.phase + (static_cast<int32_t>(copy) * span.step)};
+    }
+    setSpans(access, *spans);
+  }
+
+  const Candidate& loop;
+  llvm::IRBuilder<> builder;
+  std::vector<Value*> values; ///< The iterations left, the loop's phis, and what it hands to its exit.
+};
+
+} // namespace
+
+void unrollAsPtxas(llvm::Function& kernel, Passes& passes) {
+  passes.forget(kernel);
+  auto& evolution = passes.analyses().getResult<llvm::ScalarEvolutionAnalysis>(kernel);
+  std::vector<Candidate> candidates;
+  for (auto* loop : passes.analyses().getResult<llvm::LoopAnalysis>(kernel).getLoopsInPreorder()) {
+    if (loop->getNumBlocks() != 1 || !loop->isLoopSimplifyForm() || !loop->getExitBlock() || !ptxasMayUnroll(*loop))
+      continue;
+    const auto* test = loop->getLatchCmpInst();
+    const auto* repeats = evolution.getBackedgeTakenCount(loop);
+    if (!test || !isCheapCount(*repeats) || llvm::isa<llvm::SCEVConstant>(repeats) ||
+        !isWorthUnrolling(*loop->getHeader()))
+      continue;
+    const auto peel = peelOf(*test, *loop);
+    if (!peel) continue;
+    auto* type = repeats->getType();
+    Value* trips = llvm::SCEVExpander(evolution, "trips")
+                       .expandCodeFor(evolution.getAddExpr(repeats, evolution.getOne(type)), type,
+                                      loop->getLoopPreheader()->getTerminator());
+    candidates.push_back({.body = loop->getHeader(),
+                          .preheader = loop->getLoopPreheader(),
+                          .exit = loop->getExitBlock(),
+                          .trips = trips,
+                          .peel = *peel,
+                          .stepsByOne = *peel != Peel::None || test->isUnsigned() || test->isEquality()});
+  }
+  passes.forget(kernel);
+  for (const auto& candidate : candidates) Cascade(candidate).build();
+}
+
+} // namespace smemlint

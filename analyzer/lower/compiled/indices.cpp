@@ -1,0 +1,141 @@
+#include "analyzer/lower/compiled/indices.h"
+
+#include "analyzer/lower/linear_address.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+using namespace llvm::PatternMatch;
+
+/// A value plus a constant that fits into the value's low zero bits.
+struct LowSum {
+  Value* rest = nullptr;
+  uint64_t low = 0;
+  unsigned alignment = 1;
+};
+
+LowSum split(Value& value, const llvm::DataLayout& data) {
+  LowSum sum;
+  if (match(&value, m_AddLike(m_Value(sum.rest), m_ConstantInt(sum.low)))) {
+    sum.alignment = alignmentOf(*sum.rest, data, Prover::Selection);
+    if (sum.low < sum.alignment) return sum;
+  }
+  return {.rest = &value, .alignment = alignmentOf(value, data, Prover::Selection)};
+}
+
+/// Instruction selection rewrites a sum only for its one user. Additions into addresses have let go of it by then.
+bool isLastUser(const Instruction& user, const Value& sum) {
+  return llvm::all_of(sum.users(), [&](const llvm::User* each) {
+    const auto* other = llvm::cast<Instruction>(each);
+    return other == &user || other->getParent() != user.getParent() || other->getOpcode() == Instruction::Add ||
+           llvm::isa<llvm::SExtInst, llvm::ZExtInst>(other);
+  });
+}
+
+/// The low bits of a shift's operand that do not reach its result.
+unsigned bitsDiscardedBy(const Instruction& shift, uint64_t amount) {
+  uint64_t mask = 1;
+  if (shift.hasOneUse()) match(shift.user_back(), m_And(m_Value(), m_ConstantInt(mask)));
+  return std::min<uint64_t>(amount + std::countr_zero(mask), 31);
+}
+
+bool isShiftedLeft(const Value& value) {
+  const auto shift = m_Shl(m_Value(), m_Constant());
+  return match(&value, m_CombineOr(shift, m_Xor(shift, m_Constant())));
+}
+
+class Combiner {
+public:
+  explicit Combiner(llvm::BasicBlock& block) {
+    for (const auto& operation : block)
+      if (llvm::isa<llvm::BinaryOperator>(operation) &&
+          match(operation.getOperand(0), m_AddLike(m_Value(), m_Constant())) &&
+          isLastUser(operation, *operation.getOperand(0)))
+        lastUsers.insert(&operation);
+  }
+
+  void visit(Instruction& operation) {
+    Value* left = nullptr;
+    uint64_t right = 0;
+    if (!llvm::isa<llvm::BinaryOperator>(operation) || !match(&operation, m_BinOp(m_Value(left), m_ConstantInt(right))))
+      return;
+    const unsigned opcode = operation.getOpcode();
+    const bool shifts = opcode == Instruction::AShr || opcode == Instruction::LShr;
+    if (!shifts && opcode != Instruction::And && opcode != Instruction::Xor) return;
+    const LowSum sum = split(*left, operation.getDataLayout());
+    const bool free = sum.low != 0 && lastUsers.contains(&operation);
+    if (opcode == Instruction::Xor) {
+      if (right < sum.alignment && (right & sum.low) == 0) replace(operation, *sum.rest, sum.low | right);
+    } else if (free && shifts && sum.low >> bitsDiscardedBy(operation, right) == 0) {
+      operation.setOperand(0, sum.rest);
+      operation.dropPoisonGeneratingFlags();
+      share(operation, right);
+    } else if (free && !shifts) {
+      Instruction* masked = operation.clone();
+      masked->insertBefore(operation.getIterator());
+      masked->setOperand(0, sum.rest);
+      replace(operation, share(*masked, right), sum.low & right);
+    } else if (opcode != Instruction::AShr || !isShiftedLeft(*left)) {
+      // Two shifts in a row were folded into one before, so the shifts above do not meet them.
+      share(operation, right);
+    }
+  }
+
+private:
+  static void replace(Instruction& operation, Value& base, uint64_t constant) {
+    llvm::IRBuilder<> builder(&operation);
+    operation.replaceAllUsesWith(
+        constant == 0 ? &base : builder.CreateAdd(&base, llvm::ConstantInt::get(base.getType(), constant)));
+  }
+
+  Instruction& share(Instruction& operation, uint64_t constant) {
+    const auto [entry, added] =
+        seen.try_emplace({operation.getOpcode(), operation.getOperand(0), constant}, &operation);
+    if (!added) operation.replaceAllUsesWith(entry->second);
+    return *entry->second;
+  }
+
+  llvm::DenseSet<const Instruction*> lastUsers;
+  llvm::DenseMap<std::tuple<unsigned, Value*, uint64_t>, Instruction*> seen;
+};
+
+} // namespace
+
+void foldConstantSums(llvm::Function& kernel) {
+  for (auto* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&kernel))
+    for (auto& sum : llvm::make_early_inc_range(*block)) {
+      if (sum.isCommutative() && llvm::isa<llvm::BinaryOperator>(sum) && llvm::isa<llvm::Constant>(sum.getOperand(0)))
+        llvm::cast<llvm::BinaryOperator>(sum).swapOperands();
+      Value* rest = nullptr;
+      const llvm::APInt* addend = nullptr;
+      if (!match(&sum, m_AddLike(m_Value(rest), m_APInt(addend)))) continue;
+      llvm::APInt total = *addend;
+      bool signedExact = match(&sum, m_NSWAddLike(m_Value(), m_Value()));
+      if (Value* inner = nullptr; match(rest, m_Add(m_Value(inner), m_APInt(addend)))) {
+        signedExact &= match(rest, m_NSWAdd(m_Value(), m_Value()));
+        total += *addend;
+        rest = inner;
+      } else if (sum.getOpcode() == Instruction::Add) {
+        continue;
+      }
+      llvm::IRBuilder<> builder(&sum);
+      sum.replaceAllUsesWith(
+          builder.CreateAdd(rest, llvm::ConstantInt::get(sum.getType(), total), "", false, signedExact));
+      sum.eraseFromParent();
+    }
+}
+
+void dropLowBits(llvm::Function& kernel) {
+  for (auto& block : kernel) {
+    Combiner combiner(block);
+    for (auto& instruction : block) combiner.visit(instruction);
+  }
+}
+
+} // namespace smemlint

@@ -1,0 +1,16 @@
+// Finds the shared accesses that nvcc knows to have one address, however their indices are spelt.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace smemlint {
+
+/// Leaves LLVM's alias analysis with what NVVM's knows: that two addresses differ by a constant, and nothing else. An
+/// address becomes an earlier one plus a constant where it can, and the indices of the others are hidden.
+void relateAddresses(llvm::Function& kernel);
+void revealIndices(llvm::Function& kernel);
+
+/// Drops the loads of bytes that their block has just loaded or stored.
+void forwardValues(llvm::Function& kernel);
+
+} // namespace smemlint

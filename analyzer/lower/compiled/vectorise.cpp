@@ -1,0 +1,173 @@
+#include "analyzer/lower/compiled/vectorise.h"
+
+#include "analyzer/lower/compiled/address_register.h"
+#include "analyzer/lower/control_flow.h"
+
+namespace smemlint {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::Instruction;
+
+bool isMergeable(const Instruction& instruction, const MemoryAccess& access) {
+  if (access.code != Opcode::Load && access.code != Opcode::Store) return false;
+  return access.mode.order == Order::Plain && (!primitiveOf(instruction) || access.mode.has(flag::Mergeable));
+}
+
+bool usesElement(const Instruction& load, unsigned index) {
+  return llvm::any_of(load.users(), [&](const llvm::User* user) {
+    const auto* position =
+        llvm::isa<llvm::ExtractElementInst>(user) ? dyn_cast<llvm::ConstantInt>(user->getOperand(1)) : nullptr;
+    return !position || position->getZExtValue() == index;
+  });
+}
+
+/// A vector is taken apart, because ptxas loads only the elements that are used.
+llvm::SmallVector<Span> elementsOf(const Instruction& instruction, const MemoryAccess& access) {
+  const auto* vector = dyn_cast<llvm::FixedVectorType>(access.type);
+  const unsigned count = vector && access.bytes >= 4 * vector->getNumElements() ? vector->getNumElements() : 1;
+  const unsigned bytes = access.bytes / count;
+  llvm::SmallVector<Span> elements;
+  for (unsigned index = 0; index < count; ++index)
+    if (count == 1 || access.stored || usesElement(instruction, index))
+      elements.push_back({.offset = static_cast<int32_t>(index * bytes), .bytes = bytes, .element = bytes});
+  return elements;
+}
+
+/// NVVM fills the gaps of a load only within an object that it knows to be whole.
+bool isOneObject(llvm::ArrayRef<Piece*> members, unsigned bytes) {
+  const auto promises = [&](const Piece* piece) {
+    return llvm::cast<llvm::LoadInst>(piece->instruction)->getAlign() >= bytes;
+  };
+  const auto sameCopy = [&](const Piece* piece) {
+    return piece->instruction->getDebugLoc() == members.front()->instruction->getDebugLoc();
+  };
+  return llvm::any_of(members, promises) || (members.front()->span.element == 1 && llvm::all_of(members, sameCopy));
+}
+
+bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
+  const Piece& first = *members.front();
+  const unsigned count = bytes / first.span.element;
+  if (used == (1U << count) - 1) return true;
+  if (first.isStore || count != 4) return false;
+  return used == 0b0111 || (used != 0b0011 && isOneObject(members, bytes));
+}
+
+class Vectoriser {
+public:
+  Vectoriser(llvm::Function& kernel, const Layout& layout) : flow(kernel), layout(layout), origins(true) {}
+
+  void run() {
+    for (auto* block : flow.order()) {
+      open.clear();
+      for (auto& instruction : *block) visit(instruction);
+    }
+    for (auto& piece : pieces) piece.span.alignment = declaredAlignment(piece);
+    joinPieces(pieces, flow.dominators(), accepts);
+    alignAsRegisters(pieces, addresses, layout, flow.loops());
+
+    llvm::MapVector<Instruction*, llvm::SmallVector<Span>> spans;
+    for (const auto& piece : pieces) {
+      auto& own = spans[piece.instruction];
+      if (piece.span.bytes != 0) own.push_back(piece.span);
+    }
+    for (const auto& [instruction, own] : spans) setSpans(*instruction, own);
+  }
+
+private:
+  struct Run {
+    unsigned id = 0;
+    std::vector<std::pair<int64_t, int64_t>> passed; ///< The bytes that the opposite kind of access has touched since.
+  };
+
+  struct Known {
+    unsigned variable = WidestAccess;
+    Alignment promised; ///< By some access through this base, relative to the base.
+  };
+
+  void visit(Instruction& instruction) {
+    const auto primitive = primitiveOf(instruction);
+    if (primitive && !isPure(primitive->code)) open.clear();
+    const auto access = accessOf(instruction);
+    if (!access || !origins.mayBeShared(instruction)) return;
+    if (origins.of(access->pointer).space != Space::Shared || !access->pointer) return open.clear();
+    const auto [base, origin] = locate(instruction, *access->pointer);
+    Piece piece{.instruction = &instruction, .isStore = access->code != Opcode::Load, .base = base, .origin = origin};
+    pass(piece, access->bytes);
+    if (!isMergeable(instruction, *access)) return;
+
+    if (access->alignment > known[base].promised.modulus && !primitive)
+      known[base].promised = {access->alignment, static_cast<int32_t>(-origin)};
+    piece.run = runFor(piece, access->bytes);
+    for (const Span& element : elementsOf(instruction, *access)) {
+      // NVVM cannot see into inline PTX.
+      if (primitive) piece.run = ++runs;
+      piece.span = element;
+      pieces.push_back(piece);
+    }
+  }
+
+  std::pair<unsigned, int64_t> locate(const Instruction& instruction, const llvm::Value& pointer) {
+    LinearAddress address = linearise(pointer, instruction.getDataLayout());
+    const int64_t offset = std::exchange(address.constant, 0);
+    const auto [entry, added] = baseIds.try_emplace(baseOf(address), addresses.size());
+    if (added) {
+      const auto array = layout.indexOf.find(address.array);
+      const unsigned declared = array != layout.indexOf.end() ? layout.alignments[array->second] : WidestAccess;
+      known.push_back({.variable = std::min(
+                           {alignmentOf(address, instruction.getDataLayout(), Prover::Nvvm), declared, WidestAccess})});
+      addresses.push_back(std::move(address));
+    }
+    return {entry->second, offset};
+  }
+
+  /// NVVM moves an access past those that provably touch other bytes.
+  void pass(const Piece& piece, unsigned bytes) {
+    const auto* array = addresses[piece.base].array;
+    const auto isStatic = [](const llvm::Value* variable) {
+      return !llvm::cast<llvm::GlobalVariable>(variable)->isDeclaration();
+    };
+    for (auto entry = open.begin(); entry != open.end();) {
+      const auto [base, isStore] = entry->first;
+      const auto* other = addresses[base].array;
+      const bool apart = array && other && array != other && (isStatic(array) || isStatic(other));
+      const bool passes = apart || base == piece.base || (!isStore && !piece.isStore);
+      if (base == piece.base && isStore != piece.isStore)
+        entry->second.passed.emplace_back(piece.origin, piece.origin + bytes);
+      entry = passes ? std::next(entry) : open.erase(entry);
+    }
+  }
+
+  /// Loads move up to the first of their run, and stores down to the last.
+  unsigned runFor(const Piece& piece, unsigned bytes) {
+    Run& run = open[{piece.base, piece.isStore}];
+    const auto overlaps = [&](const auto& span) {
+      return span.first < piece.origin + bytes && piece.origin < span.second;
+    };
+    if (run.id == 0 || (!piece.isStore && llvm::any_of(run.passed, overlaps))) run = {.id = ++runs};
+    return run.id;
+  }
+
+  Alignment declaredAlignment(const Piece& piece) const {
+    const auto& [variable, promised] = known[piece.base];
+    const auto offset = static_cast<int32_t>(piece.offset());
+    return variable >= promised.modulus ? Alignment{variable, offset}
+                                        : Alignment{promised.modulus, promised.phase + offset};
+  }
+
+  ControlFlow flow;
+  const Layout& layout;
+  Origins origins;
+  std::vector<Piece> pieces;
+  std::vector<LinearAddress> addresses; ///< By base, as is `known`.
+  std::vector<Known> known;
+  std::map<AddressBase, unsigned> baseIds;
+  std::map<std::pair<unsigned, bool>, Run> open; ///< By base, and by whether they store.
+  unsigned runs = 0;
+};
+
+} // namespace
+
+void vectoriseAsNvvm(llvm::Function& kernel, const Layout& layout) { Vectoriser(kernel, layout).run(); }
+
+} // namespace smemlint
