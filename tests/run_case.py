@@ -18,7 +18,8 @@ A case fails on a marker that nothing matches, and on any error, warning, compil
 marker matches. With --notes among its options, notes need markers too. A file that tests the macro MENDED is also
 analysed with it defined, and must then be clean.
 
-A case uses the bundled CUDA headers. If it includes one of CUDA's libraries, it is run with the toolkit's too.
+A case uses the bundled CUDA headers. If it includes one of CUDA's libraries, it is run with the toolkit's too. It may
+include <ptx.cuh>, which is a system header, so that findings lie at its callers.
 """
 
 import json
@@ -118,7 +119,7 @@ def problems_of(source: Path) -> "list[str] | None":
 
     words = [word for marker in markers if marker.kind == "options" for word in shlex.split(marker.text)]
     split = words.index("--") if "--" in words else len(words)
-    options, flags = words[:split], words[split + 1 :]
+    options, flags = words[:split], ["-isystem", program.ROOT / "tests/cases", *words[split + 1 :]]
     if not any("arch" in word for word in words):
         options.append("--arch=sm_90")
     strict_notes = "--notes" in options

@@ -1,0 +1,16 @@
+__global__ void block_sum(const float* in, float* out) {
+  __shared__ float partial[32];
+  const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  if (lane == 0) partial[warp] = in[warp];
+  __syncthreads();
+  if (warp != 0) return;
+#ifdef MENDED
+  float v = lane < blockDim.x / 32 ? partial[lane] : 0;
+#else
+  float v = partial[lane]; // expect: error smem-uninitialized-read
+#endif
+  for (int d = 16; d > 0; d /= 2) v += __shfl_down_sync(~0u, v, d);
+  if (lane == 0) *out = v;
+}
+
+void launch(const float* in, float* out) { block_sum<<<1, 256>>>(in, out); }
