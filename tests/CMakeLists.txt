@@ -1,4 +1,5 @@
 # A name starts with the kind of test: `tools/test -R case/async` runs one topic, and `tools/test -N` lists them all.
+# `tools/test -LE slow` leaves out the large records and the cases that parse a toolkit's libraries.
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*_test.cpp)
 add_executable(unit_tests ${sources})
@@ -31,6 +32,10 @@ file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/c
 foreach(case ${cases})
   string(REGEX REPLACE "\\.cu$" "" name ${case})
   smemlint_python_test(case/${name} run_case.py cases/${case})
+  file(STRINGS cases/${case} slow REGEX "// needs: toolkit|<cooperative_groups")
+  if(slow)
+    set_tests_properties(case/${name} PROPERTIES LABELS slow)
+  endif()
 endforeach()
 
 # Each class is a test of its own, so that one that needs a toolkit is skipped alone.
@@ -50,4 +55,4 @@ smemlint_python_test(measurements/samples ../tools/validate compare -j 2 --progr
 smemlint_python_test(measurements/generated_kernels ../tools/generated-kernels compare data/generated_seed1.json
                      --need-exact 0.8 --need-verdict 0.99 --program $<TARGET_FILE:smemlint>)
 # The longest tests start first.
-set_tests_properties(measurements/samples measurements/generated_kernels PROPERTIES COST 100)
+set_tests_properties(measurements/samples measurements/generated_kernels PROPERTIES COST 100 LABELS slow)

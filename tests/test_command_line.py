@@ -44,6 +44,9 @@ class Usage(InFolder):
             ("--checks=smem-rice", "smem-rice"),
             ("--shared-bytes=-1", "shared-bytes"),
             ("--max-steps=0", "max-steps"),
+            ("--shard=3/2", "3/2"),
+            ("--time-limit=soon", "soon"),
+            ("-p", "absent", "absent"),
             ("-j", "many", "many"),
             ("--toolkit=.", "no CUDA toolkit"),
             ("--", "-I", "needs a value"),
@@ -102,9 +105,12 @@ class Options(InFolder):
         self.assert_has(report["kernels"][0], status="partial", races="none-found")
         self.assertEqual([finding["rule"] for finding in report["findings"]], ["smem-incomplete"])
 
-    def test_no_cache_leaves_no_file(self):
-        self.lint("--no-cache", "clean.cu", status=0)
-        self.assertEqual({path.name for path in self.folder.iterdir()}, FILES.keys())
+    def test_time_limit(self):
+        endless = "for (unsigned i = 1; i != 0; i += 2) s[threadIdx.x] = i;"
+        name = self.write("endless.cu", CLEAN.replace("__syncthreads();", endless))
+        finished = program.run(*program.BUNDLED, "--time-limit=1", "--max-steps=99999999999", name, cwd=self.folder)
+        self.assertIn(finished.returncode, (1, 2))
+        self.assertIn("--time-limit", finished.stdout + finished.stderr)
 
     def test_architecture_comes_from_the_option_then_the_flags(self):
         name = self.write(
@@ -179,8 +185,38 @@ class Inputs(InFolder):
         self.assertEqual((Path(finding["file"]).name, finding["line"]), ("kernel.cuh", 5))
 
     def test_output_is_the_same_for_any_number_of_jobs(self):
-        outputs = {self.lint("--format=json", *jobs, ".", status=1).stdout for jobs in (["-j1"], ["-j", "3"], [])}
+        outputs = {self.lint("--no-cache", *jobs, ".", status=1).stdout for jobs in (["-j1"], ["-j", "3"], [])}
         self.assertEqual(len(outputs), 1)
+
+
+class Projects(InFolder):
+    def test_database_gives_a_file_its_flags(self):
+        name = self.write("sized.cu", CLEAN.replace("64", "N"))
+        entry = {"directory": str(self.folder), "file": name, "command": f"nvcc -DN=64 -arch=sm_90 -c {name}"}
+        self.write("out/compile_commands.json", json.dumps([entry]))
+        self.lint(name, status=2)
+        self.assert_has(self.report("-p", "out", name, status=0)["kernels"][0], block=[64, 1, 1])
+        (self.folder / "out").rename(self.folder / "build")
+        self.assert_has(self.report(name, status=0)["kernels"][0], block=[64, 1, 1])
+
+    def test_merged_shards_equal_one_run(self):
+        for index in (1, 2):
+            self.lint("--format=json", "--fail-on=never", f"--shard={index}/2", "-o", f"{index}.json", ".", status=0)
+        self.assertEqual(self.report("--merge", "1.json", "2.json", status=1), self.report(".", status=1))
+
+    def test_cache_follows_headers_and_options(self):
+        self.write("kernel.cuh", CLEAN)
+        arguments = ("--cache-dir=kept", self.write("main.cu", '#include "kernel.cuh"\n'))
+        first = self.report(*arguments, status=0)
+        self.assertTrue(any((self.folder / "kept").iterdir()))
+        self.assertEqual(self.report(*arguments, status=0), first)
+        self.assertIn("smem-out-of-bounds", self.rules("--block=128", *arguments, status=1))
+        self.write("kernel.cuh", RACY)
+        self.assertEqual(self.rules(*arguments, status=1), ["smem-missing-barrier"])
+
+    def test_no_cache_writes_none(self):
+        self.lint("--no-cache", "--cache-dir=kept", "clean.cu", status=0)
+        self.assertEqual({path.name for path in self.folder.iterdir()}, FILES.keys())
 
 
 class Output(InFolder):
