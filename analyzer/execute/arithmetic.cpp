@@ -15,6 +15,8 @@ double realOf(Word value, unsigned bits) {
 }
 
 Word bitsOf(double value, unsigned bits) {
+  // The GPU has one NaN, so that a + b and b + a always agree.
+  if (std::isnan(value)) return ~Word{0} >> (65 - bits);
   return bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(value)) : std::bit_cast<Word>(value);
 }
 

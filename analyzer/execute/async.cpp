@@ -32,9 +32,11 @@ std::vector<uint32_t> chunksOf(uint64_t descriptor, unsigned rows, bool transpos
 
 } // namespace
 
-Ticket Machine::enqueue(const At& at, Queue queue, LaneMask lanes) {
+Ticket Machine::enqueue(const At& at, Queue queue, const Target& target) {
   AsyncQueue& own = at.warp.queues[variantOf(queue)];
-  own.entries.push_back({shadow.newTicket(), lanes, lanes, own.commits});
+  const unsigned lane = firstLane(target.valid != 0 ? target.valid : at.strand.lanes);
+  const Element element = target.valid != 0 ? elementOf(target.array[lane], target.position[lane]) : Element{};
+  own.entries.push_back({shadow.newTicket(), stepOf(at, lane), element, target.valid, target.valid, own.commits});
   return own.entries.back().ticket;
 }
 
@@ -52,7 +54,7 @@ void Machine::copy(const At& at) {
     return;
   }
   Touch touch = touchOf(at, target, access.bytes, address);
-  touch.who.ticket = enqueue(at, Queue::Copy, target.valid);
+  touch.who.ticket = enqueue(at, Queue::Copy, target);
   currentStore = &at;
   shadow.write(touch, std::ref(copyLane));
   currentStore = nullptr;
@@ -105,12 +107,13 @@ void Machine::moveBulk(const At& at, unsigned lane, uint64_t pointer, uint64_t b
       memory.store(position + offset, 4, sampleOf(scenario.data, mix(result.steps, offset), {.bits = 32}), CopiedData,
                    0);
     if (isWrite) memory.markWritten(position, bytes);
+    if (!isWrite && !tensor && checksOrder()) checkSourceIsWritten(at, target, lane, bytes);
   }
   if (target.valid != 0 && checksOrder()) {
     Touch touch =
         touchOf(at, target, bytes, at.warp.registers.unknowns(at.op.in[0]) | at.warp.registers.unknowns(at.op.in[1]));
     touch.who.traits = Record::AsyncProxy;
-    touch.who.ticket = barrierPointer != 0 ? shadow.newTicket() : enqueue(at, Queue::Bulk, target.valid);
+    touch.who.ticket = barrierPointer != 0 ? shadow.newTicket() : enqueue(at, Queue::Bulk, target);
     if (barrier) shadow.complete(touch.who.ticket, {target.valid, barrier->agent, order.now()});
     if (isWrite)
       shadow.write(touch);
@@ -122,6 +125,29 @@ void Machine::moveBulk(const At& at, unsigned lane, uint64_t pointer, uint64_t b
   barrier->bytes -= static_cast<int64_t>(bytes);
   settleMbarrier(*barrier, false);
   ++changes;
+}
+
+void Machine::checkSourceIsWritten(const At& at, const Target& target, unsigned lane, uint64_t bytes) {
+  uint32_t position = target.position[lane];
+  const uint64_t end = position + bytes;
+  while (position < end && memory.countWritten(position, 4) != 0) position += 4;
+  if (position >= end) return;
+  result.readsUnwritten = true;
+  if (tracksTaint() && !sawUnmodelled)
+    reportAccess({.kind = BadAccess::Kind::Uninitialized,
+                  .step = stepOf(at, lane),
+                  .element = elementOf(target.array[lane], position)},
+                 at.warp.registers.unknowns(at.op.in[0]) | (writeUnknowns[target.array[lane]] & unknown::Data),
+                 result.influence);
+}
+
+// The next block gets the shared memory at once.
+void Machine::checkBulkReadsEnded() {
+  for (const Warp& warp : warps)
+    for (const auto& entry : warp.queues[variantOf(Queue::Bulk)].entries)
+      if (entry.pending != 0 && !sawUnmodelled)
+        reportAccess({.kind = BadAccess::Kind::OutlivesBlock, .step = entry.step, .element = entry.element}, 0,
+                     result.influence & ~unknown::Schedule);
 }
 
 void Machine::noteTensorCopy(const At& at, uint32_t array, uint32_t position) {

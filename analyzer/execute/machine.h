@@ -37,6 +37,8 @@ struct Strand {
 struct AsyncQueue {
   struct Entry {
     Ticket ticket;
+    Step step;
+    Element element;
     LaneMask pending;
     LaneMask unsignalled; ///< Not yet tied to an mbarrier.
     PerLane<uint32_t> group;
@@ -156,6 +158,7 @@ private:
   uint64_t specialOf(const Warp& warp, Special special) const;
   void exchange(const At& at);
   bool waitsForLanes(const At& at);
+  void noteSoughtData(const At& at);
   void assume(const At& at);
   void spreadTaint(const At& at);
   Unknowns decideWith(const At& at, unsigned operand);
@@ -169,6 +172,7 @@ private:
   void load(const At& at);
   void store(const At& at);
   void update(const At& at);
+  uint64_t datum(uint64_t key, const Part& part) const;
   Taint taintOfRead(const At& at, const Target& target, unsigned lane, const Part& part);
   Sampled loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, const Part& part, Taint& taint) const;
   void publish(const At& at, unsigned lane, uint32_t position, bool continues);
@@ -199,7 +203,9 @@ private:
   void bulkCopy(const At& at);
   void moveBulk(const At& at, unsigned lane, uint64_t pointer, uint64_t barrierPointer);
   void readOperand(const At& at);
-  Ticket enqueue(const At& at, Queue queue, LaneMask lanes);
+  Ticket enqueue(const At& at, Queue queue, const Target& target);
+  void checkSourceIsWritten(const At& at, const Target& target, unsigned lane, uint64_t bytes);
+  void checkBulkReadsEnded();
   void commit(const At& at);
   void wait(const At& at);
   uint64_t copiedWord(const At& at, unsigned lane, unsigned offset) const;
@@ -261,6 +267,7 @@ private:
   const At* currentStore = nullptr;
   std::map<std::tuple<uint32_t, uint32_t, bool>, size_t> collisionIndex;
   std::vector<BadAccess> unwrittenReads; ///< A `Taint` is one more than an index here.
+  std::vector<uint64_t> unwrittenBits;   ///< For each of them, which bits of the value read were unwritten.
   std::map<uint32_t, Taint> taintOfSite;
   std::vector<Unknowns> writeUnknowns; ///< For each array, what has decided where and whether it is written.
 };

@@ -46,6 +46,8 @@ Target Machine::resolve(const At& at, const PerLane<uint64_t>& pointers, const A
   if (target.shared == 0) return target;
   result.reached[at.op.site] = true;
   const Unknowns unknowns = decideWith(at, 0);
+  result.addressInfluence |= unknowns;
+  result.waited |= at.op.code == Opcode::MbarrierTest || at.op.mode.has(flag::Polled);
   if (arrays.empty()) {
     result.gaps.try_emplace(at.op.site, "a shared address belongs to no variable that the kernel declares");
     target.shared = 0;
@@ -66,7 +68,7 @@ Target Machine::resolve(const At& at, const PerLane<uint64_t>& pointers, const A
       shared -= tag << address::RankShift;
     }
     const uint32_t array = access.array ? *access.array : arrayAt(shared);
-    const bool untagged = !access.array && shared < BlockWindow;
+    const bool untagged = !program.tagsArrays || (!access.array && shared < BlockWindow);
     const uint64_t start = arrays[array].offset;
     const int64_t offset = static_cast<int32_t>(shared - (untagged ? start : address::ofArray(array, start)));
     target.array[lane] = array;
@@ -114,6 +116,11 @@ Touch Machine::touchOf(const At& at, const Target& target, unsigned bytes, Unkno
   return {record, bytes, target.position};
 }
 
+uint64_t Machine::datum(uint64_t key, const Part& part) const {
+  if (scenario.everyDatum && part.type == Part::Type::Integer) return *scenario.everyDatum & maskOf(part);
+  return sampleOf(scenario.data, key, part);
+}
+
 Sampled Machine::loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, const Part& part, Taint& taint) const {
   if (address::isIn(address::Local, pointer)) {
     const auto position = localPosition(program, lane, pointer, part);
@@ -127,7 +134,7 @@ Sampled Machine::loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, cons
     std::memcpy(&value, &program.tables[offset], part.bytes());
     return {value & maskOf(part), 0};
   }
-  return {sampleOf(scenario.data, pointer + part.offset, part), unknown::Data | unknown::RawData};
+  return {datum(pointer + part.offset, part), unknown::Data | unknown::RawData};
 }
 
 void Machine::fillWithData(const SharedArray& array) {
@@ -239,7 +246,7 @@ void Machine::update(const At& at) {
     }
     for (const Part& part : std::span(access.parts).first(std::min<size_t>(1, access.parts.size()))) {
       if (!hasLane(target.valid, lane)) {
-        olds[lane] = sampleOf(scenario.data, mix(pointers[lane], (result.steps * WarpSize) + lane), part);
+        olds[lane] = datum(mix(pointers[lane], (result.steps * WarpSize) + lane), part);
         unknowns |= unknown::Data | unknown::RawData | unknown::LaneData;
         if (tracksTaint()) noteUse(at, at.op.in[1], laneBit(lane));
         continue;
@@ -276,6 +283,9 @@ Taint Machine::taintOfRead(const At& at, const Target& target, unsigned lane, co
          .step = stepOf(at, lane),
          .element = elementOf(target.array[lane], position),
          .evidence = {.address = at.warp.registers.unknowns(at.op.in[0]), .control = result.influence}});
+  unwrittenBits.resize(unwrittenReads.size());
+  for (unsigned byte = 0; byte < part.bytes(); ++byte)
+    if (memory.countWritten(position + byte, 1) == 0) unwrittenBits[entry->second - 1] |= uint64_t{0xFF} << (8 * byte);
   return entry->second;
 }
 

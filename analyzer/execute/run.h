@@ -28,6 +28,7 @@ struct Scenario {
   std::optional<Sampled> dynamicBytes;
   uint64_t sharedLimit = 0; ///< Bounds dynamic arrays when `dynamicBytes` is not known.
   DataSample data = DataSample::Varied;
+  std::optional<uint64_t> everyDatum; ///< Replaces every integer that is read from global memory.
   bool lastWarpFirst = false;
   BankModel bankModel = BankModel::Modern;
   uint64_t maxSteps = 0;
@@ -59,10 +60,13 @@ struct RunResult {
   Ending ending = Ending::Finished;
   uint32_t endSite = 0;
   uint64_t steps = 0;
-  Unknowns influence = 0;    ///< The unknowns that reached a shared address, a branch or a synchronisation.
-  std::vector<bool> reached; ///< By site.
+  Unknowns influence = 0;        ///< The unknowns that reached a shared address, a branch or a synchronisation.
+  Unknowns addressInfluence = 0; ///< Those of them that reached a shared address.
+  bool waited = false;           ///< A thread waited for a flag, a lock or an mbarrier.
+  std::vector<bool> reached;     ///< By site.
   std::vector<bool> edgesTaken;
   std::vector<Unknowns> edgeUnknowns; ///< What the branch that an edge leaves depends on.
+  std::set<uint64_t> soughtData;      ///< A few values that data was tested for.
   bool readsUnwritten = false;
   bool exceedsSharedLimit = false;
 

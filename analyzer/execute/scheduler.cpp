@@ -1,5 +1,6 @@
 // Chooses which lanes run next, and moves them through branches.
 #include "analyzer/execute/machine.h"
+#include "analyzer/lower/address.h"
 
 #include <utility>
 
@@ -79,6 +80,11 @@ RunResult Machine::run() {
     if (program.localBytes > 0) warp.local.reach(program.localBytes * WarpSize);
   for (const SharedArray& array : arrays)
     if (array.filledByCaller) fillWithData(array);
+  // The driver's part starts as zeros, which the barriers of cooperative groups rely on.
+  for (uint32_t start = 0; start < blocks.size() * BlockWindow; start += BlockWindow) {
+    memory.reach(start + address::ReservedBytes);
+    memory.markWritten(start, address::ReservedBytes);
+  }
   while (result.ending == Ending::Finished && std::ranges::any_of(warps, &Warp::live)) {
     bool ran = false;
     restartsRound = false;
@@ -86,6 +92,7 @@ RunResult Machine::run() {
       ran |= runWarp(warps[scenario.lastWarpFirst ? warps.size() - 1 - turn : turn]);
     if (!wakePollers() && !ran && !resolveStall()) result.ending = Ending::Stuck;
   }
+  if (result.ending == Ending::Finished) checkBulkReadsEnded();
   return std::move(result);
 }
 

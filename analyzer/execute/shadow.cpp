@@ -71,6 +71,7 @@ void Shadow::read(const Touch& touch) {
 
 void Shadow::write(const Touch& touch, const std::function<void(unsigned)>& afterLane) {
   Record access = touch.who;
+  const bool atomic = (access.traits & (Record::Strong | Record::BlockScope)) == Record::Strong;
   // Later accesses do not race with an atomic or a flag in all the ways that they would with what it replaces.
   const bool supersedes = (access.traits & (Record::Strong | Record::Volatile)) == 0;
   for (const unsigned lane : EachLane(touch.who.lanes)) {
@@ -81,10 +82,11 @@ void Shadow::write(const Touch& touch, const std::function<void(unsigned)>& afte
         check(cells[word].reads, latest[word].read, access, lane, word, supersedes);
       }
       Cell& cell = cells[word];
-      if (latest[word].write > floor)
-        check(cell.writes, latest[word].write, access, lane, word, supersedes);
-      else
+      if (latest[word].write <= floor)
         cell.writes.clear();
+      else if (!atomic || latest[word].weakWrite > floor)
+        check(cell.writes, latest[word].write, access, lane, word, supersedes);
+      if (!atomic) latest[word].weakWrite = std::max(latest[word].weakWrite, lifeOf(access));
       enter(cell.writes, access, lane);
       latest[word].write = std::max(latest[word].write, lifeOf(access));
       if (!hasAsyncProxy) return;

@@ -80,6 +80,7 @@ private:
   struct Latest {
     Time read = 0;
     Time write = 0;
+    Time weakWrite = 0; ///< One that an atomic could race with.
   };
 
   struct Cell {

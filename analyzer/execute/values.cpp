@@ -8,6 +8,8 @@
 namespace smemlint {
 namespace {
 
+constexpr size_t MaxSoughtData = 3;
+
 bool divides(Opcode code) { return code >= Opcode::DivideUnsigned && code <= Opcode::RemainderSigned; }
 
 bool restsOnLaunchAlone(Unknowns unknowns) {
@@ -40,6 +42,8 @@ void Machine::evaluate(const At& at) {
                                                                (divisor & unknown::Arguments) != 0 &&
                                                                restsOnLaunchAlone(divisor) && at.firstOperand(1) == 0)
       result.ending = Ending::Rejected;
+    if ((unknowns & unknown::RawData) != 0 && (op.code == Opcode::Equal || op.code == Opcode::NotEqual))
+      noteSoughtData(at);
     compute(op, registers, lanes);
     registers.unknowns(op.result) = unknowns;
     return;
@@ -67,6 +71,12 @@ void Machine::evaluate(const At& at) {
   if (op.code == Opcode::Sample)
     unknowns = unknown::Data | unknown::RawData | (registers.isUniform(op.result, lanes) ? 0 : unknown::LaneData);
   registers.unknowns(op.result) = unknowns;
+}
+
+void Machine::noteSoughtData(const At& at) {
+  for (const unsigned side : {0U, 1U})
+    if ((at.warp.registers.unknowns(at.op.in[side]) & unknown::Data) == 0 && result.soughtData.size() < MaxSoughtData)
+      result.soughtData.insert(at.firstOperand(side));
 }
 
 void Machine::readSpecial(const At& at) {
@@ -191,6 +201,9 @@ void Machine::spreadTaint(const At& at) {
     Taint taint = drops || unwrittenReads.empty() ? 0 : std::max({of(0), of(1), of(2), of(3)});
     if (taint != 0 && op.code == Opcode::Select) taint = std::max(of(0), of(at.operand(0, lane) != 0 ? 1 : 2));
     if (taint != 0 && (op.code == Opcode::And || op.code == Opcode::Multiply) && (isCleanly(0, 0) || isCleanly(1, 0)))
+      taint = 0;
+    if (taint != 0 && op.code == Opcode::And && of(1) == 0 && (at.operand(1, lane) & unwrittenBits[taint - 1]) == 0 &&
+        std::popcount(unwrittenBits[taint - 1]) < op.bits)
       taint = 0;
     if (taint != 0 && op.code == Opcode::Or && op.bits == 1 && (isCleanly(0, 1) || isCleanly(1, 1))) taint = 0;
     registers.taint(op.result)[lane] = taint;

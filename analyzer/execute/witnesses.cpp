@@ -1,5 +1,6 @@
 // Records what went wrong, once for each site or pair of sites.
 #include "analyzer/execute/machine.h"
+#include "analyzer/lower/address.h"
 
 #include <fmt/format.h>
 
@@ -35,6 +36,8 @@ Element Machine::elementOf(uint32_t array, uint32_t position) const {
 void Machine::reportConflict(const Conflict& conflict) {
   const Record& earlier = conflict.earlier;
   const Record& later = conflict.later;
+  // Only the toolkit's own code reaches the driver's part, and it relies on how its compiler orders a warp.
+  if (conflict.position % BlockWindow < address::ReservedBytes) return;
   // What is not modelled may have been the very barrier that orders them.
   if (earlier.time != later.time &&
       std::max(warps[earlier.warp].lastUnmodelled, warps[later.warp].lastUnmodelled) > shadow.lastFullBarrier())
@@ -70,6 +73,11 @@ bool Machine::storesSameValue(const Conflict& conflict) const {
   if (!tracksTaint() || !currentStore) return !tracksTaint();
   const At& at = *currentStore;
   const unsigned lane = conflict.laterLane;
+  const auto isConstant = [&](const Part& part) {
+    return part.slot == 0 || std::ranges::count(program.constants, part.slot, &std::pair<Slot, uint64_t>::first) > 0;
+  };
+  const auto& parts = program.accesses[at.op.detail].parts;
+  if (conflict.earlier.site == conflict.later.site && parts.size() == 1 && isConstant(parts.front())) return true;
   const uint32_t start = currentTarget->position[lane];
   const auto matches = [&](unsigned offset, unsigned bytes, uint64_t value) {
     const bool covers = start + offset < (conflict.position | 3) + 1 && conflict.position < start + offset + bytes;
@@ -80,7 +88,7 @@ bool Machine::storesSameValue(const Conflict& conflict) const {
   };
   if (at.op.code == Opcode::AsyncCopy)
     return matches(conflict.position - start, 4, copiedWord(at, lane, conflict.position - start));
-  return std::ranges::all_of(program.accesses[at.op.detail].parts, [&](const Part& part) {
+  return std::ranges::all_of(parts, [&](const Part& part) {
     return matches(part.offset, part.bytes(), at.warp.registers.at(part.slot, lane));
   });
 }

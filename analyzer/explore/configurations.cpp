@@ -5,18 +5,20 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace smemlint {
 namespace {
 
 constexpr size_t MaxConfigurations = 16;
 constexpr size_t MaxSplits = 256;
+constexpr Number UnevenBlocks[] = {100, 96};
 constexpr Number FirstGuess = 512;
 
-/// Rebuilds expressions with one condition decided, keeping shared parts shared.
+/// Rebuilds expressions with one value decided, keeping shared parts shared.
 class Decider {
 public:
-  Decider(const HostExpression& condition, bool holds) : rebuilt{{condition.get(), hostConstant(holds ? 1 : 0)}} {}
+  Decider(const HostNode* node, Number value) : rebuilt{{node, hostConstant(value)}} {}
 
   HostExpression operator()(const HostExpression& expression) {
     if (const auto known = rebuilt.find(expression.get()); known != rebuilt.end()) return known->second;
@@ -47,14 +49,19 @@ HostExpression choiceIn(const HostExpression& expression, std::set<const HostNod
   return nullptr;
 }
 
-Launch decided(Launch launch, const HostExpression& condition, bool holds) {
-  Decider decide(condition, holds);
+Launch decided(Launch launch, Decider& decide) {
   for (auto& extent : launch.grid) extent = decide(extent);
   for (auto& extent : launch.block) extent = decide(extent);
   for (auto& argument : launch.arguments) argument = decide(argument);
   launch.sharedBytes = decide(launch.sharedBytes);
-  launch.guards.push_back(holds ? condition : hostNot(condition));
   return launch;
+}
+
+Launch chosen(const Launch& launch, const HostExpression& condition, bool holds) {
+  Decider decide(condition.get(), holds ? 1 : 0);
+  Launch part = decided(launch, decide);
+  part.guards.push_back(holds ? condition : hostNot(condition));
+  return part;
 }
 
 /// Only the guards that share a variable with the choices count: the search may fail on unrelated ones.
@@ -73,6 +80,27 @@ bool isFeasible(const Launch& launch, size_t firstChoice) {
   return satisfy(guards, variables, wanted).has_value();
 }
 
+/// Guessed blocks are powers of two. Where the user types the size and the host checks it, others are meant to work.
+std::optional<Launch> withUnevenBlock(const Launch& launch) {
+  const auto inputs = unknownsOf(launch.block[0]);
+  if (inputs.size() != 1 || inputs.front()->op != HostOp::Input) return std::nullopt;
+  for (const Number threads : UnevenBlocks) {
+    Decider decide(inputs.front(), threads);
+    Launch uneven = decided(launch, decide);
+    unsigned checks = 0;
+    bool passes = evaluate(uneven.block[0]) == threads;
+    for (HostExpression& guard : uneven.guards) {
+      const HostExpression before = std::exchange(guard, decide(guard));
+      checks += before != guard ? 1 : 0;
+      passes &= before == guard || evaluate(guard) == 1 || !unknownsOf(guard).empty();
+      for (const auto* other : unknownsOf(guard)) passes &= other->operands.empty();
+    }
+    uneven.blockFromInput = true;
+    if (passes && checks > 0 && isFeasible(uneven, 0)) return uneven;
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::vector<Launch> configurationsOf(const Launch& launch) {
@@ -89,9 +117,11 @@ std::vector<Launch> configurationsOf(const Launch& launch) {
     if (!choice) done.push_back(next);
     for (const bool holds : {false, true})
       if (choice)
-        if (Launch part = decided(next, choice, holds); isFeasible(part, launch.guards.size()))
+        if (Launch part = chosen(next, choice, holds); isFeasible(part, launch.guards.size()))
           pending.push_back(std::move(part));
   }
+  for (size_t index = done.size(); index-- > 0;)
+    if (auto uneven = withUnevenBlock(done[index])) done.push_back(std::move(*uneven));
   return done.empty() ? std::vector{launch} : done;
 }
 

@@ -38,7 +38,8 @@ bool breaksContract(const Trial& trial, const Sampler& sampler) {
 void describe(Evidence& evidence, const Trial& trial, const Sampler& sampler) {
   const Unknowns all = evidence.address | evidence.control;
   const bool guessed = sampler.blockSource() == BlockSource::Guess ||
-                       sampler.blockSource() == BlockSource::LaunchBounds || sampler.guessesCluster();
+                       sampler.blockSource() == BlockSource::LaunchBounds || sampler.guessesCluster() ||
+                       sampler.takesBlockFromInput();
 
   evidence.block = trial.scenario.block;
   evidence.values = sampler.describe(trial.scenario, all);

@@ -122,6 +122,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   facts.block = sampler.blocks().front();
   facts.blockSource = sampler.blockSource();
   facts.budget.dynamicBytes = sampler.fixedDynamicBytes();
+  facts.budget.acceptedBytes = sampler.acceptedExcess();
   facts.exhaustive = lowered.trivial;
   if (lowered.trivial) return facts;
   const Place start{.at = facts.launch.value_or(kernel.location)};

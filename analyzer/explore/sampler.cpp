@@ -13,9 +13,8 @@
 namespace smemlint {
 namespace {
 
-/// For a grid that nothing else depends on: it has a first, a middle and a last block.
-constexpr Number SmallGrid = 3;
 constexpr Number RealSample = 2;
+constexpr Number Unbounded = 1 << 24;
 constexpr int64_t ProbeSize = 512;
 
 HostExpression equals(const HostExpression& expression, Number value) {
@@ -193,7 +192,7 @@ void Sampler::chooseBlocks() {
 std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) const {
   Bindings wanted = pinned;
   for (const auto* variable : variables) {
-    Number value = ofArguments.contains(variable) ? static_cast<Number>(sample.size) : SmallGrid;
+    Number value = ofArguments.contains(variable) ? sample.size : sample.grid;
     if (sample.guardedSize != 0 && variable->op == HostOp::Input && guarded.contains(variable))
       value = sample.guardedSize;
     if (ofReals.contains(variable)) value = RealSample;
@@ -217,6 +216,20 @@ std::optional<uint64_t> Sampler::fixedDynamicBytes() const {
   return toInteger(bytes);
 }
 
+std::optional<uint64_t> Sampler::acceptedExcess() const {
+  if (!knowsSharedBytes || (acceptedBits & ~unseenBits & unknown::SharedBytes) == 0) return std::nullopt;
+  const auto above = [&](Number bytes) {
+    std::vector<HostExpression> constraints = launch.guards;
+    constraints.push_back(exceeds(launch.sharedBytes, bytes));
+    Bindings wanted = pinned;
+    for (const auto* variable : variables) wanted[variable] = Unbounded;
+    return satisfy(constraints, variables, std::move(wanted));
+  };
+  const auto bindings = above(Unbounded / 2) ? std::nullopt : above(dynamicLimit);
+  if (!bindings) return std::nullopt;
+  return toInteger(evaluate(launch.sharedBytes, *bindings));
+}
+
 Sampled Sampler::argumentOf(size_t index, const Bindings& bindings, const Sample& sample) const {
   const Parameter& parameter = kernel.parameters[index];
   const Number value =
@@ -237,6 +250,7 @@ std::optional<Scenario> Sampler::scenarioFor(const Dim3& block, const Sample& sa
                     .cluster = cluster,
                     .sharedLimit = dynamicLimit,
                     .data = sample.data,
+                    .everyDatum = sample.everyDatum,
                     .lastWarpFirst = sample.lastWarpFirst,
                     .bankModel = settings.bankModel};
   for (unsigned axis = 0; axis < 3; ++axis) {

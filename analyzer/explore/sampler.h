@@ -9,12 +9,14 @@ namespace smemlint {
 struct Sample {
   int64_t size = 0;        ///< What every unknown integer is set to, as far as the guards allow.
   int64_t guardedSize = 0; ///< If not 0, the same for the program's inputs that a guard bounds.
+  int64_t grid = 3;        ///< For what only the grid depends on. Three gives a first, a middle and a last block.
   bool flags = true;
   bool lastBlock = false;
   bool nullPointers = false;
   bool lastWarpFirst = false;
   bool typical = false; ///< Sizes that cover the block, as callers usually pass.
   DataSample data = DataSample::Varied;
+  std::optional<uint64_t> everyDatum;
   std::map<size_t, int64_t> arguments; ///< By parameter: values that it must take.
 };
 
@@ -27,10 +29,14 @@ public:
   /// One for a block that is fixed, and otherwise the plausible ones that the host can produce, likeliest first.
   const std::vector<Dim3>& blocks() const { return shapes; }
   BlockSource blockSource() const { return source; }
+  bool takesBlockFromInput() const { return launch.blockFromInput; }
   bool guessesCluster() const { return clusterIsGuess; }
   std::optional<uint64_t> fixedDynamicBytes() const;
 
   std::optional<Scenario> scenarioFor(const Dim3& block, const Sample& sample) const;
+
+  /// A dynamic size beyond the limit that the guards on the program's input accept, though they bound it.
+  std::optional<uint64_t> acceptedExcess() const;
 
   Unknowns ofParameter(size_t index) const { return argumentUnknowns[index]; }
   Unknowns unseen() const { return unseenBits; }

@@ -9,7 +9,10 @@ namespace smemlint {
 namespace {
 
 /// The steps that a run on sampled sizes gets. Past them the first sample is shrunk, and a further one is cut short.
-constexpr uint64_t SampleSteps = 2'000'000;
+constexpr uint64_t SampleSteps = 400'000;
+/// No further sample is started once those after the first have taken this many.
+constexpr uint64_t SurveySteps = 1'500'000;
+constexpr int64_t LargeGrid = 264;
 constexpr int64_t SmallestSize = 32;
 constexpr int64_t PartOfWarp = 24;
 constexpr int64_t SmallInput = 4;
@@ -26,7 +29,7 @@ bool isSame(const Scenario& left, const Scenario& right, Unknowns relevant) {
     return (one.unknowns & relevant) == 0 || one.value == other.value;
   };
   return std::ranges::equal(left.arguments, right.arguments, same) && left.data == right.data &&
-         left.lastWarpFirst == right.lastWarpFirst &&
+         left.everyDatum == right.everyDatum && left.lastWarpFirst == right.lastWarpFirst &&
          ((relevant & unknown::BlockIndex) == 0 || left.blockIndex == right.blockIndex) &&
          ((relevant & unknown::Grid) == 0 || left.grid == right.grid) &&
          left.dynamicBytes.value_or(Sampled{}).value == right.dynamicBytes.value_or(Sampled{}).value;
@@ -51,11 +54,17 @@ std::optional<Trial> Survey::attempt(const Sample& sample, uint64_t steps) const
 }
 
 std::optional<Trial> Survey::firstTrial(Sample sample) const {
-  for (; ((sampler.unseen() | sampler.accepted()) & unknown::Arguments) != 0 && sample.size > SmallestSize;
-       sample.size /= 4) {
+  for (Unknowns open = sampler.unseen() | sampler.accepted(); (open & (unknown::Arguments | unknown::Grid)) != 0;) {
     auto trial = attempt(sample, SampleSteps);
     if (!trial || trial->result.ending != Ending::OutOfSteps) return trial;
-    if ((trial->result.influence & unknown::Arguments) == 0) break;
+    open &= trial->result.influence;
+    // A larger grid leaves one block less to do.
+    if ((open & unknown::Grid) != 0 && sample.grid < LargeGrid)
+      sample.grid = LargeGrid;
+    else if ((open & unknown::Arguments) != 0 && sample.size > SmallestSize)
+      sample.size /= 4;
+    else
+      break;
   }
   return attempt(sample, maxSteps);
 }
@@ -85,11 +94,13 @@ Trial Survey::passAssertions(Trial best) const {
 }
 
 void Survey::add(const Sample& sample) {
-  const auto scenario = done.size() < MaxTrials ? sampler.scenarioFor(shape, sample) : std::nullopt;
+  const auto scenario =
+      done.size() < MaxTrials && stepsSpent < SurveySteps ? sampler.scenarioFor(shape, sample) : std::nullopt;
   if (!scenario ||
       std::ranges::any_of(done, [&](const Trial& trial) { return isSame(trial.scenario, *scenario, influence()); }))
     return;
-  auto trial = attempt(sample, std::max(SampleSteps, 2 * done.front().result.steps));
+  auto trial = attempt(sample, SampleSteps);
+  if (trial) stepsSpent += trial->result.steps;
   if (trial && trial->result.ending != Ending::Rejected) done.push_back(std::move(*trial));
 }
 
@@ -123,10 +134,15 @@ void Survey::widen() {
   const Unknowns inputs = sampler.accepted() & influence() & unknown::Arguments;
   for (size_t index = 0; std::popcount(inputs) > 1 && index < kernel.parameters.size(); ++index)
     vary(sampler.ofParameter(index) & inputs, [&](Sample& sample) { sample.arguments[index] = SmallInput; });
+  for (size_t index = 0; index < kernel.parameters.size(); ++index)
+    vary(sampler.ofParameter(index) & inputs & ~sampler.unseen(), [&](Sample& sample) { sample.arguments[index] = 0; });
   for (const DataSample data : {DataSample::Tiny, DataSample::Wide, DataSample::SomeNegative})
-    vary(unknown::Data, [&](Sample& sample) { sample.data = data; });
+    vary(unknown::Data & (done.front().result.addressInfluence | unexplored()),
+         [&](Sample& sample) { sample.data = data; });
+  for (const uint64_t value : std::set(done.front().result.soughtData))
+    vary(unknown::Data & unexplored(), [&](Sample& sample) { sample.everyDatum = value; });
   // What a wait or a lock orders depends on who gets there first.
-  vary(unknown::Schedule, [](Sample& sample) { sample.lastWarpFirst = true; });
+  if (done.front().result.waited) vary(unknown::Schedule, [](Sample& sample) { sample.lastWarpFirst = true; });
   vary(unknown::Pointers & unexplored(), [](Sample& sample) { sample.nullPointers = true; });
   tryComparedValues(base);
 }

@@ -40,6 +40,7 @@ private:
   const Sampler& sampler;
   Dim3 shape;
   uint64_t maxSteps;
+  uint64_t stepsSpent = 0;
   std::vector<Trial> done;
 };
 

@@ -93,6 +93,9 @@ HostValue HostWalker::valueOfCall(const clang::CallExpr& call) {
   if (!entered && result.empty())
     result = unknown(call.getType(), "", origin, call.getType()->isBuiltinType() ? scalars : decltype(scalars){});
 
+  // Asking an unchanged object twice, as in `v.size()`, gives one answer.
+  if (!entered && method && method->isConst() && written.empty() && !self.empty())
+    result = pointees.try_emplace({self.begin()->second, reinterpret_cast<uintptr_t>(method)}, result).first->second;
   for (const auto& [index, argument] : llvm::enumerate(written)) {
     const bool declared = callee && index < callee->getNumParams();
     if (const auto* target = addressedBy(*argument)) {

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace smemlint {
 namespace {
 
@@ -24,22 +26,25 @@ private:
   void trace(const llvm::Value* value) {
     const auto* instruction = dyn_cast<Instruction>(value);
     if (!instruction || !loop.contains(instruction)) return;
-    if (const auto [entry, added] = open.try_emplace(instruction, true); !added) {
-      advances |= entry->second;
+    if (const auto [entry, added] = open.try_emplace(instruction, steps); !added) {
+      advances |= steps > entry->second;
       return;
     }
     const auto access = accessOf(*instruction);
+    const bool passesOn = llvm::isa<llvm::PHINode, llvm::SelectInst, llvm::CastInst, llvm::CmpInst>(instruction);
+    const llvm::SaveAndRestore deeper(steps, steps + (passesOn ? 0 : 1));
     if (access && origins.mayBeShared(*instruction)) found.push_back(instruction);
     if (access && access->pointer)
       trace(access->pointer);
     else
       llvm::for_each(instruction->operand_values(), [&](const auto* operand) { trace(operand); });
-    open[instruction] = false;
+    open[instruction] = ~0U;
   }
 
   const llvm::Loop& loop;
   Origins& origins;
-  llvm::DenseMap<const Instruction*, bool> open;
+  unsigned steps = 0; ///< The computing instructions on the way here. A cycle through one advances.
+  llvm::DenseMap<const Instruction*, unsigned> open; ///< `steps` where each was entered, until it is left.
   llvm::SmallVector<const Instruction*> found;
   bool advances = false;
 };

@@ -71,6 +71,19 @@ bool mayMatter(llvm::Function& function, llvm::SmallPtrSetImpl<const llvm::Funct
   });
 }
 
+/// A call through a pointer is taken to reach any function of its type whose address the file takes.
+bool targetMayMatter(llvm::CallInst& call) {
+  llvm::SmallPtrSet<const llvm::Function*, 8> seen;
+  if (auto* callee = call.getCalledFunction()) return mayMatter(*callee, seen);
+  bool hasTarget = false;
+  for (auto& target : *call.getModule()) {
+    if (target.getFunctionType() != call.getFunctionType() || !target.hasAddressTaken()) continue;
+    if (mayMatter(target, seen)) return true;
+    hasTarget = true;
+  }
+  return !hasTarget;
+}
+
 std::string describeCall(const llvm::CallInst& call) {
   const auto* callee = call.getCalledFunction();
   if (!callee) return "a call through a pointer";
@@ -192,7 +205,6 @@ void lowerRemainingCalls(llvm::Function& function) {
         continue;
       }
     }
-    llvm::SmallPtrSet<const llvm::Function*, 8> seen;
     const auto mayPointToOurs = [&](const Value* argument) {
       if (!argument->getType()->isPointerTy()) return false;
       const Origin origin = origins.of(argument);
@@ -201,7 +213,7 @@ void lowerRemainingCalls(llvm::Function& function) {
     llvm::IRBuilder<> builder(call);
     const llvm::SmallVector<Value*> arguments(call->args());
     Value* result = nullptr;
-    if (!callee || llvm::any_of(arguments, mayPointToOurs) || mayMatter(*callee, seen))
+    if (llvm::any_of(arguments, mayPointToOurs) || targetMayMatter(*call))
       result = emitUnmodelled(builder, call->getType(), describeCall(*call));
     else if (!call->use_empty())
       result = emitPrimitive(builder, {Opcode::Sample, {}}, call->getType(), arguments);

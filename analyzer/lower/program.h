@@ -83,6 +83,8 @@ struct Program {
   uint32_t slots = 1;
   std::vector<uint8_t> tables; ///< The constant tables that it reads.
   uint64_t localBytes = 0;
+  bool tagsArrays =
+      true; ///< Not where addresses are packed into wgmma descriptors, whose other fields a tag would spoil.
 };
 
 /// What a kernel's code suggests about its launch.

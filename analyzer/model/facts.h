@@ -85,7 +85,7 @@ struct BarrierFault {
 };
 
 struct BadAccess {
-  enum class Kind : uint8_t { OutOfBounds, Misaligned, Uninitialized, BlockNotStarted, BlockHasExited };
+  enum class Kind : uint8_t { OutOfBounds, Misaligned, Uninitialized, BlockNotStarted, BlockHasExited, OutlivesBlock };
 
   Kind kind = Kind::OutOfBounds;
   Step step;
@@ -140,7 +140,8 @@ enum class BlockSource : uint8_t { Launch, Option, Annotation, LaunchBounds, Gue
 
 struct SharedBudget {
   uint64_t staticBytes = 0;
-  std::optional<uint64_t> dynamicBytes; ///< Where the program fixes it.
+  std::optional<uint64_t> dynamicBytes;  ///< Where the program fixes it.
+  std::optional<uint64_t> acceptedBytes; ///< A dynamic size that is too large, and that some input gives.
   uint64_t staticLimit = 0;
   uint64_t totalLimit = 0;
   std::string architecture;

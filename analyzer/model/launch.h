@@ -14,6 +14,7 @@ struct Launch {
   std::array<HostExpression, 3> block;
   HostExpression sharedBytes;
   std::optional<Dim3> cluster;           ///< Empty when the launch may set one that was not seen.
+  bool blockFromInput = false;           ///< The block is one of many that the program's input can give.
   std::vector<HostExpression> arguments; ///< One for each of the kernel's `Parameter`s.
   std::vector<HostExpression> guards;    ///< All hold whenever the launch is reached.
 };

@@ -22,6 +22,13 @@ Collision inProgramOrder(const KernelFacts& facts, Collision collision) {
   for (size_t depth = 0; depth < std::min(firstLoops.size(), secondLoops.size()) && std::is_eq(order); ++depth)
     if (firstLoops[depth].id == secondLoops[depth].id)
       order = collision.first.rounds[depth] <=> collision.second.rounds[depth];
+  const bool firstWrites = writes(facts.sites[collision.first.site].kind);
+  // A copy of a later iteration overwrites what is still being read, and no wait for that copy would help.
+  if (std::is_gt(order) && firstWrites &&
+      (collision.missing == Missing::CopyWait || collision.missing == Missing::BarrierWait))
+    collision.missing = collision.first.thread / WarpSize == collision.second.thread / WarpSize ? Missing::WarpBarrier
+                                                                                                : Missing::BlockBarrier;
+  if (std::is_eq(order) && collision.exclusive) order = writes(facts.sites[collision.second.site].kind) <=> firstWrites;
   if (std::is_eq(order)) order = collision.first.site <=> collision.second.site;
   if (std::is_gt(order) && needsOnlyBarrier(collision)) std::swap(collision.first, collision.second);
   return collision;
@@ -40,7 +47,9 @@ bool isInseparable(const KernelFacts& facts, const Collision& collision) {
 bool meetsOnAnyData(const KernelFacts& facts, const Collision& collision) {
   const bool updates =
       facts.sites[collision.first.site].readModifyWrite || facts.sites[collision.second.site].readModifyWrite;
-  if (updates && isInseparable(facts, collision)) return true;
+  const bool oneStatement =
+      facts.sites[collision.first.site].place.statement == facts.sites[collision.second.site].place.statement;
+  if (updates && oneStatement && (facts.sites[collision.second.site].place.library.line == 0)) return true;
   const bool shareTheirData = (collision.evidence.address & unknown::LaneData) == 0 &&
                               collision.first.thread / WarpSize == collision.second.thread / WarpSize;
   return collision.evidence.inEveryTypicalSample && (!collision.bothFollowData || shareTheirData);
@@ -105,7 +114,7 @@ std::string pairText(const KernelFacts& facts, const Collision& collision) {
   return fmt::format("{} {} {}, which {} {}{}", threadText(collision.second, collision.evidence.block, acrossBlocks),
                      verbFor(second.kind), elementText(facts, collision.element),
                      oneThread ? "it" : threadText(collision.first, collision.evidence.block, acrossBlocks),
-                     first.kind == SiteKind::BarrierInit ? "initialises" : verbFor(first.kind), where);
+                     verbFor(first.kind), where);
 }
 
 std::vector<Finding> reportCollisions(const KernelFacts& facts, const std::vector<Collision>& collisions,

@@ -69,11 +69,11 @@ std::string_view verbFor(SiteKind kind) {
   switch (kind) {
   case SiteKind::Atomic: return "atomically updates";
   case SiteKind::AsyncCopy:
-  case SiteKind::BulkWrite: return "copies asynchronously into";
-  case SiteKind::BulkRead: return "copies asynchronously from";
-  case SiteKind::MmaRead: return "starts a wgmma on";
-  case SiteKind::BarrierInit: return "initialises the mbarrier";
-  case SiteKind::BarrierUse: return "uses the mbarrier";
+  case SiteKind::BulkWrite: return "asynchronously writes";
+  case SiteKind::BulkRead:
+  case SiteKind::MmaRead: return "asynchronously reads";
+  case SiteKind::BarrierInit: return "initialises";
+  case SiteKind::BarrierUse: return "synchronises through";
   default: return writes(kind) ? "writes" : "reads";
   }
 }

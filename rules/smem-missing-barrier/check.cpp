@@ -79,6 +79,19 @@ Finding reportAbsentBlock(const KernelFacts& facts, const BadAccess& access) {
   return finding;
 }
 
+Finding reportUnfinishedCopy(const KernelFacts& facts, const BadAccess& access) {
+  const Place& place = facts.sites[access.step.site].place;
+  Finding finding{.severity = severityOf(access.evidence),
+                  .location = place.at,
+                  .message = fmt::format(
+                      "missing wait for the bulk copy: the block exits while the copy of {} may still be reading {}",
+                      threadText(access.step, access.evidence.block), elementText(facts, access.element))};
+  addCallers(finding, place);
+  addNote(finding, place.at, "commit the copy, and put cp.async.bulk.wait_group.read 0 before that thread exits");
+  addWitness(finding, facts, access.evidence);
+  return finding;
+}
+
 } // namespace
 
 std::vector<Finding> findMissingBarriers(const KernelFacts& facts, const Settings& /*settings*/) {
@@ -86,6 +99,8 @@ std::vector<Finding> findMissingBarriers(const KernelFacts& facts, const Setting
   for (const BadAccess& access : facts.badAccesses)
     if (access.kind == BadAccess::Kind::BlockNotStarted || access.kind == BadAccess::Kind::BlockHasExited)
       findings.push_back(reportAbsentBlock(facts, access));
+    else if (access.kind == BadAccess::Kind::OutlivesBlock)
+      findings.push_back(reportUnfinishedCopy(facts, access));
   return oneForEachPlace(std::move(findings));
 }
 

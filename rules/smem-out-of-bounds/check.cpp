@@ -48,12 +48,14 @@ std::optional<Finding> reportBudget(const KernelFacts& facts) {
                    .location = facts.kernel.location,
                    .message = fmt::format("'{}' declares {} bytes of shared memory; more than {} must be dynamic",
                                           facts.kernel.plainName, budget.staticBytes, budget.staticLimit)};
-  const uint64_t total = budget.staticBytes + budget.dynamicBytes.value_or(0);
+  const uint64_t total = budget.staticBytes + budget.dynamicBytes.value_or(budget.acceptedBytes.value_or(0));
   if (total <= budget.totalLimit) return std::nullopt;
-  return Finding{.severity = Severity::Error,
+  return Finding{.severity = budget.dynamicBytes ? Severity::Error : Severity::Warning,
                  .location = facts.launch.value_or(facts.kernel.location),
-                 .message = fmt::format("'{}' needs {} bytes of shared memory, and a block on {} has at most {}",
-                                        facts.kernel.plainName, total, budget.architecture, budget.totalLimit),
+                 .message = fmt::format("'{}' needs {} bytes of shared memory{}, and a block on {} has at most {}",
+                                        facts.kernel.plainName, total,
+                                        budget.dynamicBytes ? "" : " for an input that the host accepts",
+                                        budget.architecture, budget.totalLimit),
                  .related = {{facts.kernel.location, fmt::format("the kernel is here, with {} static bytes; --arch "
                                                                  "sets the architecture",
                                                                  budget.staticBytes)}}};

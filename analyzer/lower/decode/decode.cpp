@@ -60,6 +60,7 @@ public:
             origins.mayBeShared(instruction) || (primitive && primitive->code >= Opcode::Barrier))
           siteOf(instruction);
 
+    program.tagsArrays = std::ranges::count(program.sites, SiteKind::MmaRead, &Site::kind) == 0;
     for (const auto* block : flow.order()) {
       starts[block] = program.ops.size();
       for (const auto& instruction : *block)

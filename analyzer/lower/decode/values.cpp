@@ -146,7 +146,8 @@ uint64_t Values::evaluate(const llvm::Constant& value) {
 
 uint64_t Values::addressOf(const llvm::GlobalValue& global) {
   if (const auto array = layout.indexOf.find(&global); array != layout.indexOf.end())
-    return address::ofArray(array->second, layout.arrays[array->second].offset);
+    return program.tagsArrays ? address::ofArray(array->second, layout.arrays[array->second].offset)
+                              : layout.arrays[array->second].offset;
   if (const auto found = addresses.find(&global); found != addresses.end()) return found->second;
   const auto* variable = dyn_cast<llvm::GlobalVariable>(&global);
   if (!variable || !isTable(*variable)) {

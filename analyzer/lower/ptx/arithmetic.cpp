@@ -143,6 +143,25 @@ void insertField(Emitter& e) {
   e.write(0, b.CreateOr(field, b.CreateAnd(e.read(2, e.type().bits), b.CreateNot(mask))));
 }
 
+/// `.wrap` takes a bit count modulo 32; `.clamp` leaves it to the shifts.
+Value* bitCount(Emitter& e, size_t index) {
+  return e.has("wrap") ? e.builder.CreateAnd(e.read(index, 32), 31) : e.read(index, 32);
+}
+
+Value* onesBelow(Emitter& e, size_t index) {
+  return e.builder.CreateNot(clampedShift(e.builder, Binary::Shl, e.builder.getInt32(~0U), bitCount(e, index)));
+}
+
+void bitMask(Emitter& e) { e.write(0, clampedShift(e.builder, Binary::Shl, onesBelow(e, 2), bitCount(e, 1))); }
+
+void extend(Emitter& e) {
+  auto& b = e.builder;
+  Value* mask = onesBelow(e, 2);
+  Value* field = b.CreateAnd(e.read(1, 32), mask);
+  Value* sign = b.CreateXor(mask, b.CreateLShr(mask, 1));
+  e.write(0, e.type().isSigned() ? b.CreateSub(b.CreateXor(field, sign), sign) : field);
+}
+
 void logicTable(Emitter& e) {
   auto& b = e.builder;
   Value* result = b.getInt32(0);
@@ -282,6 +301,8 @@ const Instruction Instructions[] = {
     {"bfe", extractField},
     {"bfi", insertField},
     {"bfind", findBit},
+    {"bmsk", bitMask},
+    {"szext", extend},
     {"fns", findSetBit},
     {"popc", unary<intrinsic::ctpop>},
     {"brev", unary<intrinsic::bitreverse>},
@@ -305,8 +326,6 @@ const Instruction Instructions[] = {
     {"slct", opaque},
     {"cnot", opaque},
 
-    {"bmsk", opaque},
-    {"szext", opaque},
     {"dp4a", opaque},
     {"dp2a", opaque},
     {"testp", opaque},

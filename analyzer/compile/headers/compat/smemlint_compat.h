@@ -4,6 +4,11 @@
 
 // nvcc has isfinite, isnan and signbit in the global namespace of host code; <cmath> alone does not put them there.
 #include <math.h>
+// nvcc's own headers bring these in, and host code comes to rely on it.
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 // Libraries choose their code by these macros, so without them a different program would be analysed. __NVCC__ stays
 // undefined: it selects pragmas and builtins that Clang does not have.
