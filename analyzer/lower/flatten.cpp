@@ -12,7 +12,8 @@ namespace smemlint {
 namespace {
 
 /// Folding may turn a call through a pointer into a direct one, which the next round inlines.
-constexpr unsigned MaxRounds = 4;
+constexpr unsigned MaxRounds = 12;
+constexpr size_t MaxRecursiveInstructions = 64;
 constexpr size_t MaxInstructions = 2'000'000;
 
 bool foldBranches(llvm::Function& function) {
@@ -58,7 +59,10 @@ bool Flattener::inlineCalls(llvm::Function& function) {
       const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
       return instruction && instruction->getFunction() == &callee;
     };
-    if (!finished.contains(&callee) || llvm::any_of(callee.users(), callsItself)) continue;
+    // A small recursion on constants, such as a constexpr logarithm, folds away one level in each round.
+    const bool folds = call->arg_size() > 0 && llvm::all_of(call->args(), llvm::IsaPred<llvm::ConstantInt>) &&
+                       callee.getInstructionCount() <= MaxRecursiveInstructions;
+    if (!finished.contains(&callee) || (!folds && llvm::any_of(callee.users(), callsItself))) continue;
     size += callee.getInstructionCount();
     if (size > MaxInstructions) break;
     llvm::InlineFunctionInfo info;

@@ -6,7 +6,7 @@ namespace cg = cooperative_groups;
 __global__ void sum(const float* in, float* out) {
   __shared__ float partial[2];
   const auto block = cg::this_thread_block();
-  const auto tile = cg::tiled_partition<128>(block);
+  const auto tile = cg::tiled_partition<512>(block);
   const float total = cg::reduce(tile, in[threadIdx.x], cg::plus<float>());
   if (tile.thread_rank() == 0) partial[tile.meta_group_rank()] = total;
 #ifdef MENDED
@@ -17,4 +17,4 @@ __global__ void sum(const float* in, float* out) {
   out[threadIdx.x] = partial[0] + partial[1]; // expect: error|warning smem-missing-barrier
 }
 
-void launch(const float* in, float* out) { sum<<<1, 256>>>(in, out); }
+void launch(const float* in, float* out) { sum<<<1, 1024>>>(in, out); }
