@@ -167,18 +167,26 @@ llvm::Error translate(const std::vector<std::string>& arguments, Translation& in
 }
 
 std::vector<std::string> headerArguments(const std::optional<Toolkit>& toolkit) {
+  const std::string headers = SMEMLINT_HEADERS;
   std::vector<std::string> arguments;
   if (toolkit) {
-    arguments = {"--cuda-path=" + toolkit->root, "-isystem", toolkit->root + "/include/cccl"};
+    // Clang's own search would refuse a toolkit that has only headers.
+    arguments = {"-nocudainc",
+                 "-isystem",
+                 toolkit->root + "/include/cccl",
+                 "-idirafter",
+                 toolkit->root + "/include",
+                 "-include",
+                 "__clang_cuda_runtime_wrapper.h"};
   } else {
-    arguments = {"-nocudainc", "-isystem", SMEMLINT_HEADERS "/standalone", "-include", "smemlint_runtime.h"};
+    arguments = {"-nocudainc", "-isystem", headers + "/standalone", "-include", "smemlint_runtime.h"};
   }
   // Libraries choose their code paths by nvcc's version, and compile the newer primitives out without it.
   const Toolkit version = toolkit.value_or(Toolkit{.major = 13});
   arguments.insert(arguments.end(), {fmt::format("-D__CUDACC_VER_MAJOR__={}", version.major),
                                      fmt::format("-D__CUDACC_VER_MINOR__={}", version.minor),
                                      "-D__CUDACC_VER_BUILD__=0", "-D_CG_CLUSTER_INTRINSICS_AVAILABLE", "-isystem",
-                                     SMEMLINT_HEADERS "/compat", "-include", "smemlint_compat.h"});
+                                     headers + "/compat", "-include", "smemlint_compat.h"});
   return arguments;
 }
 
@@ -201,7 +209,7 @@ llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const Bu
                        "--cuda-device-only",
                        "--cuda-gpu-arch=" + command.architecture,
                        "-std=" + user.standard,
-                       "-resource-dir=" SMEMLINT_CLANG_RESOURCES,
+                       std::string("-resource-dir=") + SMEMLINT_CLANG_RESOURCES,
                        "-nocudalib",
                        "-fgpu-rdc",
                        "-Xclang",

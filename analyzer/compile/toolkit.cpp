@@ -10,7 +10,10 @@
 namespace smemlint {
 namespace {
 
-std::optional<Toolkit> toolkitAt(const std::string& root) {
+std::optional<Toolkit> toolkitAt(std::string root) {
+  // A conda environment has the headers only here.
+  for (const char* target : {"/targets/x86_64-linux", "/targets/sbsa-linux"})
+    if (!llvm::sys::fs::exists(root + "/include/cuda.h") && llvm::sys::fs::exists(root + target)) root += target;
   const auto header = llvm::MemoryBuffer::getFile(root + "/include/cuda.h");
   if (!header || !llvm::sys::fs::exists(root + "/include/cuda_runtime.h")) return std::nullopt;
   llvm::StringRef text = (*header)->getBuffer().split("#define CUDA_VERSION").second.ltrim();

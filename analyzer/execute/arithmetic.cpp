@@ -46,8 +46,10 @@ Word findSetBit(Word mask, Word base, int64_t count) {
   constexpr Word None = 0xFFFF'FFFF;
   if (count == 0) return base < 32 && hasLane(mask, base) ? base : None;
   const int64_t step = count > 0 ? 1 : -1;
-  for (Word bit = base; bit < 32; bit += step)
-    if (hasLane(mask, bit) && (count -= step) == 0) return bit;
+  for (Word bit = base; bit < 32; bit += step) {
+    count -= hasLane(mask, bit) ? step : 0;
+    if (count == 0) return bit;
+  }
   return None;
 }
 

@@ -17,7 +17,8 @@ Time lifeOf(const Record& record) { return record.ticket != 0 ? Pending : record
 /// Whatever races with a thread's access also races with its next one from the same site.
 void keepNewest(std::vector<Record>& records) {
   std::unordered_map<uint64_t, LaneMask> newer;
-  for (auto record = records.rbegin(); record != records.rend(); ++record) {
+  for (size_t index = records.size(); index-- > 0;) {
+    Record* record = &records[index];
     LaneMask& covered = newer[(uint64_t{record->site} << 32) | (record->warp << 8) | record->bytes];
     record->lanes &= ~std::exchange(covered, covered | record->lanes);
   }

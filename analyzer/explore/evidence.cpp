@@ -97,6 +97,7 @@ std::vector<AccessCost> sumByPlace(const Program& program, const RunResult& resu
     if (cost.witness.ways > sum.witness.ways) sum.witness = cost.witness;
   }
   std::vector<AccessCost> costs;
+  costs.reserve(sums.size());
   for (auto& entry : sums) costs.push_back(std::move(entry.second));
   return costs;
 }

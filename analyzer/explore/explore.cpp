@@ -69,6 +69,9 @@ void noteGaps(const Survey& survey, const LoweredKernel& lowered, const Settings
     if (certain && survey.unexplored() != 0 && !isReached(op.site) && std::ranges::count(facts.unreached, at) == 0)
       facts.unreached.push_back(at);
   }
+  // A call into a library has many paths, and counts as reached when one of them was.
+  for (size_t site = 0; site < sites.size(); ++site)
+    if (sites[site].kind != SiteKind::Control && isReached(site)) std::erase(facts.unreached, sites[site].place.at);
   if (!reachedAny && !facts.unreached.empty())
     gaps.try_emplace(0, "no sample reached its shared memory; give values that do with --arg");
   for (const auto& [site, reason] : gaps) facts.gaps.push_back({sites[site].place, reason});

@@ -89,7 +89,8 @@ std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
         wanted[variable] = candidate;
         const unsigned now = distanceOf(constraints, wanted);
         if (now < distance) best = {variable, candidate};
-        if ((distance = std::min(distance, now)) == 0) break;
+        distance = std::min(distance, now);
+        if (distance == 0) break;
       }
       wanted[variable] = original;
     }

@@ -21,7 +21,7 @@ void trust(const clang::ASTContext& ast, clang::ExplicitCastExpr& cast) {
   clang::Expr* operand = cast.getSubExpr();
   const auto* hidden = llvm::dyn_cast<clang::UnaryOperator>(operand);
   if (cast.getCastKind() == clang::CK_BitCast && isOverAligned(ast, cast.getType()->getPointeeType()) &&
-      !(hidden && hidden->getOpcode() == clang::UO_Plus)) {
+      (!hidden || hidden->getOpcode() != clang::UO_Plus)) {
     cast.setSubExpr(unary(ast, clang::UO_Plus, operand, operand->getType()));
   } else if (cast.getCastKind() == clang::CK_LValueBitCast && operand->isLValue() &&
              operand->isOrdinaryOrBitFieldObject() && isOverAligned(ast, cast.getType())) {

@@ -5,6 +5,8 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 
+#include <clang/Basic/DiagnosticSema.h>
+
 namespace smemlint {
 namespace {
 
@@ -60,7 +62,9 @@ struct Damage {
 } // namespace
 
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
-  if (level < clang::DiagnosticsEngine::Error) return;
+  // nvcc accepts a target on a deduction guide, as CUDA 13.2's headers have it, and no code depends on that target.
+  if (level < clang::DiagnosticsEngine::Error || diagnostic.getID() == clang::diag::err_deduction_guide_target_attr)
+    return;
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   Entry entry{.error = {.message = message.str().str()}};

@@ -79,8 +79,8 @@ private:
   }
 
   void hideRegisterSigns(StringRef literal) {
-    for (size_t at = 0; at + 1 < literal.size(); ++at)
-      if (literal[at] == '%' && llvm::isAlpha(literal[++at])) edit(&literal.data()[at - 1]) = HiddenPercent;
+    for (size_t at = literal.find('%'); at < literal.size() - 1; at = literal.find('%', at + 2))
+      if (llvm::isAlpha(literal[at + 1])) edit(literal.begin() + at) = HiddenPercent;
   }
 
   StringRef text;

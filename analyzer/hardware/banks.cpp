@@ -63,8 +63,8 @@ std::pair<unsigned, LaneMask> fullestColumn(const Geometry& geometry, LaneMask g
       continue;
     }
     bool shares = false;
-    for (const unsigned other : EachLane(everyLane ? 0 : members[column]))
-      if ((shares = address[other] >> geometry.columnShift == word)) break;
+    for (LaneMask others = everyLane ? 0 : members[column]; others != 0 && !shares; others &= others - 1)
+      shares = address[firstLane(others)] >> geometry.columnShift == word;
     members[column] |= laneBit(lane);
     if (!shares && ++depth[column] > depth[fullest]) fullest = column;
   }

@@ -219,9 +219,10 @@ void HostWalker::chooseRound(const clang::ForStmt& loop, const HostState& before
   forgetChangedIn(loop.getBody());
   std::vector<Number> values;
   Number goesOn = evaluate(scalarOf(loop.getCond()));
-  for (; goesOn == 1 && values.size() < MaxArrayLength; goesOn = evaluate(scalarOf(loop.getCond()))) {
+  while (goesOn == 1 && values.size() < MaxArrayLength) {
     values.push_back(evaluate(state.variables[counter][0]));
     valueOf(loop.getInc());
+    goesOn = evaluate(scalarOf(loop.getCond()));
   }
   state = general;
   if (goesOn != 0 || values.empty() || llvm::any_of(values, [](Number value) { return std::isnan(value); })) return;

@@ -30,7 +30,10 @@ std::string findingsLine(const Report& report) {
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
     if (const size_t count = std::ranges::count(report.findings, severity, &Finding::severity); count > 0)
       parts.push_back(counted(count, nameOf(severity)));
-  if (parts.empty()) parts.emplace_back("No findings");
+  if (parts.empty())
+    parts.emplace_back(std::ranges::count(report.files, Status::Failed, &FileReport::status) > 0
+                           ? "No findings in what was analysed"
+                           : "No findings");
   if (report.hiddenNotes > 0) parts.push_back(counted(report.hiddenNotes, "note") + " hidden (--notes shows them)");
   return fmt::format("{}.\n", fmt::join(parts, ", "));
 }

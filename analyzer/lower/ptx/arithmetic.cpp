@@ -215,7 +215,21 @@ void setPredicate(Emitter& e) {
 const std::pair<StringRef, intrinsic::ID> Roundings[] = {
     {"rni", intrinsic::rint}, {"rzi", intrinsic::trunc}, {"rmi", intrinsic::floor}, {"rpi", intrinsic::ceil}};
 
+/// Moving a half's bits into a float leaves its exponent 112 too small, also for subnormals.
+Value* widenHalf(Emitter& e) {
+  auto& b = e.builder;
+  Value* half = b.CreateZExt(e.read(1, 16), b.getInt32Ty());
+  if (e.has("bf16")) return b.CreateShl(half, 16);
+  Value* magnitude = b.CreateShl(b.CreateAnd(half, 0x7fff), 13);
+  Value* finite =
+      b.CreateFMul(b.CreateBitCast(magnitude, b.getFloatTy()), llvm::ConstantFP::get(b.getFloatTy(), 0x1p112));
+  Value* wide = b.CreateSelect(b.CreateICmpUGE(magnitude, b.getInt32(0x7c00 << 13)), b.CreateOr(magnitude, 0x7f800000),
+                               b.CreateBitCast(finite, b.getInt32Ty()));
+  return b.CreateOr(wide, b.CreateShl(b.CreateAnd(half, 0x8000), 16));
+}
+
 void convert(Emitter& e) {
+  if (e.statement().text == "cvt.f32.f16" || e.statement().text == "cvt.f32.bf16") return e.write(0, widenHalf(e));
   auto& b = e.builder;
   const auto from = e.type(0);
   const auto to = e.type(1);
