@@ -4,6 +4,7 @@
 #include "analyzer/lower/memory_access.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
 
 namespace smemlint {
 namespace {
@@ -21,6 +22,19 @@ llvm::DenseMap<const llvm::Value*, unsigned> alignmentsNeeded(llvm::Function& ke
   return needed;
 }
 
+/// Whether nothing in the kernel does more with the address than store through it.
+bool isOnlyWritten(const llvm::Value& address, const llvm::Function& kernel) {
+  return llvm::all_of(address.uses(), [&](const llvm::Use& use) {
+    const auto* user = use.getUser();
+    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+        instruction && instruction->getFunction() != &kernel)
+      return true;
+    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
+      return store->isSimple() && use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex();
+    return llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(user) && isOnlyWritten(*user, kernel);
+  });
+}
+
 } // namespace
 
 Layout layOut(llvm::Function& kernel, const std::map<std::string, SharedArray>& declared,
@@ -31,9 +45,13 @@ Layout layOut(llvm::Function& kernel, const std::map<std::string, SharedArray>& 
   };
   auto variables = sharedVariablesOf(kernel);
   // The kernel's own variables come first, each group in the order of the source, with instantiations last.
+  // nvcc removes those that are never read. Here they go to the end, where they displace no other.
+  llvm::SmallPtrSet<const llvm::Value*, 8> unread;
+  for (const auto* variable : variables)
+    if (isOnlyWritten(*variable, kernel)) unread.insert(variable);
   const auto rank = [&](const llvm::GlobalVariable* variable) {
-    return std::tuple(variable->isDeclaration(), kernelsUsing.lookup(variable) > 1, variable->hasLinkOnceLinkage(),
-                      describe(variable).declared, variable->getName());
+    return std::tuple(variable->isDeclaration(), unread.contains(variable), kernelsUsing.lookup(variable) > 1,
+                      variable->hasLinkOnceLinkage(), describe(variable).declared, variable->getName());
   };
   llvm::sort(variables, [&](const auto* left, const auto* right) { return rank(left) < rank(right); });
 

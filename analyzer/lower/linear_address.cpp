@@ -12,6 +12,7 @@ namespace smemlint {
 namespace {
 
 using llvm::Instruction;
+using namespace llvm::PatternMatch;
 
 /// Bounds the work on long chains and on values that are used many times over.
 constexpr unsigned MaxVisits = 256;
@@ -22,10 +23,12 @@ bool reachesOnlySharedAddresses(const llvm::Value& value, unsigned steps) {
            if (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(user))
              return element->getPointerAddressSpace() == SharedSpace;
            const unsigned opcode = llvm::Operator::getOpcode(user);
-           return llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Or}, opcode) ||
-                          llvm::isa<llvm::CastInst, llvm::FreezeInst>(user)
-                      ? reachesOnlySharedAddresses(*user, steps - 1)
-                      : false;
+           // A sum with a loop's counter becomes a counter of its own.
+           if (opcode == Instruction::Add && llvm::any_of(user->operand_values(), llvm::IsaPred<llvm::PHINode>))
+             return true;
+           const bool passesOn = llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Or}, opcode) ||
+                                 llvm::isa<llvm::CastInst, llvm::FreezeInst>(user);
+           return passesOn && reachesOnlySharedAddresses(*user, steps - 1);
          });
 }
 
@@ -42,30 +45,12 @@ public:
   explicit Lineariser(const llvm::DataLayout& layout) : layout(layout) {}
 
   void add(const llvm::Value* value, uint32_t scale) {
-    using namespace llvm::PatternMatch;
-    const llvm::Value* left = nullptr;
-    const llvm::Value* right = nullptr;
-    uint64_t amount = 0;
     const auto* operation = llvm::dyn_cast<llvm::Operator>(value);
-    if (match(value, m_ConstantInt(amount))) {
+    if (uint64_t amount = 0; match(value, m_ConstantInt(amount))) {
       address.constant = sum(address.constant, scale * static_cast<uint32_t>(amount));
     } else if (isSharedVariable(*value) && scale == 1 && !address.array) {
       address.array = value;
-    } else if (!operation || ++visits > MaxVisits) {
-      addTerm(value, scale);
-    } else if (keepsLowBits(*operation)) {
-      add(operation->getOperand(0), scale);
-    } else if (match(value, m_AddLike(m_Value(left), m_Value(right))) ||
-               match(value, m_Sub(m_Value(left), m_Value(right)))) {
-      if (operation->getOpcode() == Instruction::Sub && !foldsIntoMultiplyAdd(*right))
-        address.subtractedScales |= scale;
-      add(left, scale);
-      add(right, operation->getOpcode() == Instruction::Sub ? -scale : scale);
-    } else if (match(value, m_c_Mul(m_Value(left), m_ConstantInt(amount)))) {
-      add(left, scale * static_cast<uint32_t>(amount));
-    } else if (match(value, m_Shl(m_Value(left), m_ConstantInt(amount))) && amount < 32) {
-      add(left, scale << amount);
-    } else if (!addElement(*operation, scale)) {
+    } else if (!operation || ++visits > MaxVisits || !addOperands(*operation, scale)) {
       addTerm(value, scale);
     }
   }
@@ -87,6 +72,29 @@ private:
   }
 
   void addTerm(const llvm::Value* value, uint32_t scale) { address.terms[value] = sum(address.terms[value], scale); }
+
+  bool addOperands(const llvm::Operator& operation, uint32_t scale) {
+    const llvm::Value* left = nullptr;
+    const llvm::Value* right = nullptr;
+    uint64_t amount = 0;
+    if (keepsLowBits(operation)) {
+      add(operation.getOperand(0), scale);
+    } else if (match(&operation, m_AddLike(m_Value(left), m_Value(right)))) {
+      add(left, scale);
+      add(right, scale);
+    } else if (match(&operation, m_Sub(m_Value(left), m_Value(right)))) {
+      if (!foldsIntoMultiplyAdd(*right)) address.subtractedScales |= scale;
+      add(left, scale);
+      add(right, -scale);
+    } else if (match(&operation, m_c_Mul(m_Value(left), m_ConstantInt(amount)))) {
+      add(left, scale * static_cast<uint32_t>(amount));
+    } else if (match(&operation, m_Shl(m_Value(left), m_ConstantInt(amount))) && amount < 32) {
+      add(left, scale << amount);
+    } else {
+      return addElement(operation, scale);
+    }
+    return true;
+  }
 
   bool addElement(const llvm::Operator& operation, uint32_t scale) {
     const auto* element = llvm::dyn_cast<llvm::GEPOperator>(&operation);
@@ -134,7 +142,6 @@ private:
 
   /// A signed remainder by a power of two ends in a subtraction.
   static bool hidesZerosFromPtxas(const llvm::Value& term) {
-    using namespace llvm::PatternMatch;
     return match(&term, m_Shr(m_Value(), m_Value())) || match(&term, m_SRem(m_Value(), m_Power2()));
   }
 

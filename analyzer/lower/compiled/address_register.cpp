@@ -1,5 +1,8 @@
 #include "analyzer/lower/compiled/address_register.h"
 
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
+
 #include <set>
 
 namespace smemlint {
@@ -12,6 +15,7 @@ struct Stride {
   int32_t step = 0;
   int32_t firstOffset = 0; ///< What counters that start at constants add in the first iteration.
   unsigned startAlignment = WidestAccess;
+  int32_t counterStep = 0;
   bool constantStart = true;
   bool constantTrips = false;
   const llvm::PHINode* counter = nullptr;
@@ -40,6 +44,7 @@ std::optional<Stride> strideOf(const LinearAddress& address, const llvm::Loop& l
     const auto* first = counter->getIncomingValueForBlock(loop.getLoopPreheader());
     stride.step += static_cast<int32_t>(int64_t{scale} * next.constant);
     stride.counter = counter;
+    stride.counterStep = next.constant;
     stride.constantStart &= llvm::isa<llvm::Constant>(first);
     stride.constantTrips = llvm::isa<llvm::Constant>(first) && endsAtConstant(loop);
     if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(first))
@@ -64,16 +69,49 @@ int64_t pointerOffset(const std::set<int64_t>& offsets) {
   return bitsFrom(middle) < bitsFrom(last) ? middle : last;
 }
 
+bool hasUnsignedIndex(const llvm::Value& pointer) {
+  const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&pointer);
+  return element && (llvm::any_of(element->operand_values(), llvm::IsaPred<llvm::ZExtInst>) ||
+                     hasUnsignedIndex(*element->getPointerOperand()));
+}
+
+bool isCounterOf(const llvm::Value& value, const llvm::Loop& loop) {
+  const auto* counter = llvm::dyn_cast<llvm::PHINode>(&value);
+  if (!counter || counter->getParent() != loop.getHeader() || !loop.getLoopLatch()) return false;
+  const LinearAddress next =
+      linearise(*counter->getIncomingValueForBlock(loop.getLoopLatch()), counter->getDataLayout());
+  return next.terms.size() == 1 && next.terms.lookup(counter) == 1 &&
+         !(llvm::any_of(counter->incoming_values(), llvm::IsaPred<llvm::Constant>) && endsAtConstant(loop));
+}
+
+/// Whether a part of the address steps with a loop of unknown length, as in `i + i / 16 * 4` or `j * pitch + k`.
+bool stepsInPart(const LinearAddress& base, const llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
+  const auto isCounter = [&](const llvm::Value* value) { return isCounterOf(*value, loop); };
+  int32_t smallestScale = INT32_MAX;
+  for (const auto& term : base.terms) smallestScale = std::min(smallestScale, std::abs(term.second));
+  bool steps = false;
+  for (const auto& [term, scale] : base.terms) {
+    if (loop.isLoopInvariant(term)) continue;
+    const auto* product = llvm::dyn_cast<llvm::MulOperator>(term);
+    if (isCounter(term) || (product && llvm::any_of(product->operand_values(), isCounter)))
+      steps = true;
+    else if (!match(term, m_And(m_Shr(m_Value(), m_Value()), m_Value())) &&
+             !match(term, m_LShr(m_Value(), m_Value())) &&
+             (!match(term, m_IDiv(m_Value(), m_Value())) || scale <= smallestScale))
+      return false;
+  }
+  return steps;
+}
+
 /// Whether the loop keeps its counter and adds that to a fixed register, with no pointer that steps.
 bool addsCounter(const Stride& stride, const LinearAddress& base, llvm::ArrayRef<Piece*> members,
                  const std::set<int64_t>& offsets) {
   if (stride.constantStart) return true;
-  std::set<const llvm::DILocation*> places;
-  for (const auto* piece : members) places.insert(piece->instruction->getDebugLoc().get());
-  const bool stores = llvm::any_of(members, [](const Piece* piece) { return piece->isStore; });
-  const bool dense = std::abs(stride.step) <= 2 * (*offsets.rbegin() - *offsets.begin());
-  return stride.constantTrips && (*offsets.begin() == 0 || stride.step < 0) && offsets.size() <= 2 * places.size() &&
-         !(stores && dense && base.terms.size() > 2);
+  if (!stride.constantTrips || (*offsets.begin() != 0 && stride.step > 0)) return false;
+  const auto* store = llvm::dyn_cast<llvm::StoreInst>(members.front()->instruction);
+  if (stride.counterStep == 1) return offsets.size() <= (store ? 2 : 4);
+  return offsets.size() <= 2 && (!store || (base.terms.size() <= 2 && !hasUnsignedIndex(*store->getPointerOperand())));
 }
 
 /// Reassociation folds `127 - t + k + 1` into `128 - t`, plus the counter of the loop that is then unrolled.
@@ -86,17 +124,23 @@ bool foldsConstant(const LinearAddress& base, llvm::ArrayRef<Piece*> members) {
 struct Group {
   std::vector<Piece*> members;
   std::optional<Stride> stride;
+  bool partlyStrided = false;
 };
 
 /// The part of the accesses' constants that the register holds.
 int64_t offsetInRegister(const Group& group, const LinearAddress& base, bool counterStays) {
-  if (!group.stride) return foldsConstant(base, group.members) ? group.members.front()->origin : 0;
+  if (!group.stride && !group.partlyStrided)
+    return foldsConstant(base, group.members) ? group.members.front()->origin : 0;
   std::set<int64_t> offsets;
-  for (const auto* piece : group.members)
-    if (piece->span.bytes != 0)
-      offsets.insert(piece->origin + std::min(piece->span.offset, 0) + group.stride->firstOffset);
-  if (offsets.empty() || counterStays || addsCounter(*group.stride, base, group.members, offsets)) return 0;
-  return pointerOffset(offsets);
+  std::set<unsigned> widths;
+  for (const auto* piece : group.members) {
+    if (piece->span.bytes == 0) continue;
+    offsets.insert(piece->origin + std::min(piece->span.offset, 0) + (group.stride ? group.stride->firstOffset : 0));
+    widths.insert(std::max(piece->span.element, 4U));
+  }
+  if (offsets.empty() || (group.stride && (counterStays || addsCounter(*group.stride, base, group.members, offsets))))
+    return 0;
+  return widths.size() > 1 ? *offsets.rbegin() : pointerOffset(offsets);
 }
 
 void align(const Group& group, const LinearAddress& base, int64_t arrayStart, int64_t inRegister) {
@@ -124,17 +168,21 @@ void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> 
 
   // A loop that was peeled, or that needs its counter for an index such as `(x + k) % 12`, gets no pointers.
   llvm::DenseSet<const llvm::Loop*> counting;
+  std::map<std::pair<const llvm::Value*, const llvm::Loop*>, unsigned> basesOfArray;
   for (auto& [key, group] : groups) {
     const auto [base, loop] = key;
     if (!loop) continue;
+    ++basesOfArray[{bases[base].array, loop}];
     group.stride = strideOf(bases[base], *loop);
     const auto varies = [loop](const auto& term) { return !loop->isLoopInvariant(term.first); };
     if (llvm::getOptionalIntLoopAttribute(loop, "llvm.loop.peeled.count") ||
         (!group.stride && llvm::any_of(bases[base].terms, varies)))
       counting.insert(loop);
   }
-  for (const auto& [key, group] : groups) {
+  for (auto& [key, group] : groups) {
     const LinearAddress& base = bases[key.first];
+    group.partlyStrided =
+        !group.stride && basesOfArray[{base.array, key.second}] == 1 && stepsInPart(base, *key.second);
     const auto array = layout.indexOf.find(base.array);
     const uint64_t start = array != layout.indexOf.end() ? layout.arrays[array->second].offset : 0;
     align(group, base, static_cast<int64_t>(start), offsetInRegister(group, base, counting.contains(key.second)));

@@ -18,7 +18,6 @@ using llvm::Value;
 // Fitted to the machine code of nvcc 13.0. A global access also needs its address computed.
 constexpr unsigned MaxSize = 36;
 constexpr unsigned GlobalAccessSize = 2;
-constexpr int MaxElementBytes = 32;
 
 /// ptxas cannot subtract an unsigned counter from its bound before it has compared them, so it peels an iteration off.
 enum class Peel : uint8_t { None, OnlyIteration, FirstIteration };
@@ -68,15 +67,21 @@ bool hasInclusiveBound(const llvm::ICmpInst& test, const llvm::Loop& loop) {
          match(bound, m_AddLike(m_Value(), m_One()));
 }
 
-/// An index such as `i + i / 32` keeps the counter as it is, so the loop tests it before stepping it.
+/// An index such as `i + i / 32` is computed whole from the counter, which the loop then tests before stepping it.
 bool keepsCounter(const BasicBlock& body) {
+  using namespace llvm::PatternMatch;
   return llvm::any_of(body, [&](const llvm::Instruction& instruction) {
-    const auto spans = spansOf(instruction);
-    if (!spans || spans->empty() || spans->front().step != 0) return false;
-    const auto terms = linearise(*accessOf(instruction).value_or(MemoryAccess{}).pointer, body.getDataLayout()).terms;
-    return llvm::any_of(body.phis(), [&](const llvm::PHINode& phi) {
-      return terms.contains(&phi) && std::abs(terms.lookup(&phi)) <= MaxElementBytes;
-    });
+    const auto* pointer = llvm::getLoadStorePointerOperand(&instruction);
+    if (!pointer) return false;
+    const auto terms = linearise(*pointer, body.getDataLayout()).terms;
+    const auto isUnscaledQuotient = [&](const auto& term) {
+      return match(term.first, m_CombineOr(m_Shr(m_Value(), m_Value()), m_IDiv(m_Value(), m_Value()))) &&
+             llvm::isa<llvm::Instruction>(term.first) &&
+             llvm::cast<llvm::Instruction>(term.first)->getParent() == &body &&
+             llvm::all_of(terms, [&](const auto& other) { return std::abs(other.second) >= term.second; });
+    };
+    return llvm::any_of(body.phis(), [&](const llvm::PHINode& phi) { return terms.contains(&phi); }) &&
+           llvm::any_of(terms, isUnscaledQuotient);
   });
 }
 

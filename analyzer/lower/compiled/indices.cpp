@@ -3,8 +3,11 @@
 #include "analyzer/lower/linear_address.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
 namespace smemlint {
 namespace {
@@ -33,8 +36,7 @@ LowSum split(Value& value, const llvm::DataLayout& data) {
 bool isLastUser(const Instruction& user, const Value& sum) {
   return llvm::all_of(sum.users(), [&](const llvm::User* each) {
     const auto* other = llvm::cast<Instruction>(each);
-    return other == &user || other->getParent() != user.getParent() || other->getOpcode() == Instruction::Add ||
-           llvm::isa<llvm::SExtInst, llvm::ZExtInst>(other);
+    return other == &user || other->getOpcode() == Instruction::Add || llvm::isa<llvm::SExtInst, llvm::ZExtInst>(other);
   });
 }
 
@@ -45,9 +47,46 @@ unsigned bitsDiscardedBy(const Instruction& shift, uint64_t amount) {
   return std::min<uint64_t>(amount + std::countr_zero(mask), 31);
 }
 
-bool isShiftedLeft(const Value& value) {
-  const auto shift = m_Shl(m_Value(), m_Constant());
-  return match(&value, m_CombineOr(shift, m_Xor(shift, m_Constant())));
+/// NVVM has folded such a pair of shifts into one before, unless they cancel, so it does not meet the other copies.
+bool isFoldedPair(const Instruction& operation, uint64_t amount) {
+  uint64_t first = 0;
+  const auto shift = m_Shl(m_Value(), m_ConstantInt(first));
+  return operation.getOpcode() == Instruction::AShr &&
+         match(operation.getOperand(0), m_CombineOr(shift, m_Xor(shift, m_Constant()))) &&
+         first != bitsDiscardedBy(operation, amount);
+}
+
+/// Replaces the masks and shifts whose every bit is known, as in `(8 * t + 1) & 7`.
+void foldKnownResults(llvm::BasicBlock& block) {
+  const auto& data = block.getDataLayout();
+  for (auto& operation : llvm::make_early_inc_range(block)) {
+    Value* sum = nullptr;
+    if (!operation.getType()->isIntegerTy() ||
+        !match(&operation, m_CombineOr(m_And(m_Value(sum), m_ConstantInt()), m_Shr(m_Value(sum), m_ConstantInt()))))
+      continue;
+    const llvm::KnownBits known = llvm::computeKnownBits(&operation, data);
+    if (!known.isConstant() || llvm::any_of(linearise(*sum, data).terms,
+                                            [](const auto& term) { return llvm::isa<llvm::PHINode>(term.first); }))
+      continue;
+    operation.replaceAllUsesWith(llvm::ConstantInt::get(operation.getType(), known.getConstant()));
+    operation.eraseFromParent();
+  }
+}
+
+/// `x + (k + 1)` becomes `(x + k) + 1`, for the counter `k` of a loop.
+bool liftConstant(Instruction& sum) {
+  Value* other = nullptr;
+  Value* counter = nullptr;
+  llvm::ConstantInt* constant = nullptr;
+  if (!match(&sum, m_c_Add(m_Value(other), m_Add(m_Value(counter), m_ConstantInt(constant)))) ||
+      llvm::isa<llvm::Constant>(other) || !llvm::isa<llvm::PHINode>(counter))
+    return false;
+  llvm::IRBuilder<> builder(&sum);
+  const bool exact = sum.hasNoSignedWrap();
+  sum.replaceAllUsesWith(
+      builder.CreateAdd(builder.CreateAdd(other, counter, "", false, exact), constant, "", false, exact));
+  sum.eraseFromParent();
+  return true;
 }
 
 class Combiner {
@@ -72,8 +111,9 @@ public:
     const bool free = sum.low != 0 && lastUsers.contains(&operation);
     if (opcode == Instruction::Xor) {
       if (right < sum.alignment && (right & sum.low) == 0) replace(operation, *sum.rest, sum.low | right);
-    } else if (free && shifts && sum.low >> bitsDiscardedBy(operation, right) == 0) {
-      operation.setOperand(0, sum.rest);
+    } else if (const unsigned bits = shifts ? bitsDiscardedBy(operation, right) : 0;
+               free && sum.low % (1U << bits) != 0) {
+      operation.setOperand(0, sumOf(operation, *sum.rest, sum.low >> bits << bits));
       operation.dropPoisonGeneratingFlags();
       share(operation, right);
     } else if (free && !shifts) {
@@ -81,8 +121,7 @@ public:
       masked->insertBefore(operation.getIterator());
       masked->setOperand(0, sum.rest);
       replace(operation, share(*masked, right), sum.low & right);
-    } else if (opcode != Instruction::AShr || !isShiftedLeft(*left)) {
-      // Two shifts in a row were folded into one before, so the shifts above do not meet them.
+    } else if (!isFoldedPair(operation, right)) {
       share(operation, right);
     }
   }
@@ -94,7 +133,21 @@ private:
         constant == 0 ? &base : builder.CreateAdd(&base, llvm::ConstantInt::get(base.getType(), constant)));
   }
 
-  Instruction& share(Instruction& operation, uint64_t constant) {
+  Value* sumOf(Instruction& before, Value& base, uint64_t constant) {
+    if (constant == 0) return &base;
+    auto*& sum = seen[{Instruction::Add, &base, constant}];
+    if (!sum)
+      sum = llvm::BinaryOperator::CreateAdd(&base, llvm::ConstantInt::get(base.getType(), constant), "",
+                                            before.getIterator());
+    return sum;
+  }
+
+  Value& share(Instruction& operation, uint64_t constant) {
+    if (auto* simpler = llvm::simplifyInstruction(&operation, operation.getDataLayout());
+        simpler && !operation.isArithmeticShift()) {
+      operation.replaceAllUsesWith(simpler);
+      return *simpler;
+    }
     const auto [entry, added] =
         seen.try_emplace({operation.getOpcode(), operation.getOperand(0), constant}, &operation);
     if (!added) operation.replaceAllUsesWith(entry->second);
@@ -112,6 +165,7 @@ void foldConstantSums(llvm::Function& kernel) {
     for (auto& sum : llvm::make_early_inc_range(*block)) {
       if (sum.isCommutative() && llvm::isa<llvm::BinaryOperator>(sum) && llvm::isa<llvm::Constant>(sum.getOperand(0)))
         llvm::cast<llvm::BinaryOperator>(sum).swapOperands();
+      if (liftConstant(sum)) continue;
       Value* rest = nullptr;
       const llvm::APInt* addend = nullptr;
       if (!match(&sum, m_AddLike(m_Value(rest), m_APInt(addend)))) continue;
@@ -133,6 +187,7 @@ void foldConstantSums(llvm::Function& kernel) {
 
 void dropLowBits(llvm::Function& kernel) {
   for (auto& block : kernel) {
+    foldKnownResults(block);
     Combiner combiner(block);
     for (auto& instruction : block) combiner.visit(instruction);
   }

@@ -41,7 +41,8 @@ public:
     const llvm::Loop* loop = nullptr;
     for (auto* block : flow.order()) {
       stores = ++runs;
-      if (std::exchange(loop, flow.loops().getLoopFor(block)) != loop || flow.loops().isLoopHeader(block))
+      if (std::exchange(loop, flow.loops().getLoopFor(block)) != loop || flow.loops().isLoopHeader(block) ||
+          (loop && block->getSinglePredecessor() && loop->isLoopExiting(block->getSinglePredecessor())))
         loads = ++runs;
       for (auto& instruction : *block) visit(instruction);
     }

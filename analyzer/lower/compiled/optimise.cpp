@@ -9,6 +9,7 @@
 #include "analyzer/lower/memory_access.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ValueHandle.h>
 
 namespace smemlint {
@@ -24,8 +25,9 @@ constexpr llvm::StringLiteral Hoist = "simplifycfg,loop-mssa(loop-rotate,licm),s
 // NVVM hardly simplifies the copies of a loop's body: `(4 * t + 1) / 32` stays unrelated to `4 * t / 32`.
 constexpr llvm::StringLiteral AfterUnrolling =
     "sroa<modify-cfg>,infer-address-spaces,instsimplify,early-cse,simplifycfg,loop-simplify,lcssa";
-constexpr llvm::StringLiteral Redundancy = "gvn<no-pre;no-load-pre>,dse,adce,simplifycfg";
+constexpr llvm::StringLiteral Redundancy = "gvn<no-pre;no-load-pre>,adce,simplifycfg";
 constexpr llvm::StringLiteral Late = "simplifycfg,early-cse<memssa>,loop-mssa(licm),early-cse<memssa>";
+constexpr llvm::StringLiteral Share = "early-cse";
 constexpr llvm::StringLiteral Loops = "simplifycfg,loop-simplify,lcssa";
 
 /// Unrolling a loop can make the trip counts of the loops inside it constant.
@@ -77,19 +79,30 @@ void runKeepingLines(llvm::Function& kernel, Passes& passes, llvm::StringRef pip
       if (auto line = lineOfAddress(*pointer, MaxStepsToLine)) access.setDebugLoc(std::move(line));
 }
 
-/// LLVM's instcombine would use the range of a loop's counter to simplify more than NVVM's can.
-void combineWithHiddenCounters(llvm::Function& kernel, Passes& passes) {
+/// LLVM's instcombine would use the range of a loop's counter, and the bits that a guard has tested, to simplify more
+/// than NVVM's can.
+void combineAsNvvm(llvm::Function& kernel, Passes& passes) {
+  using namespace llvm::PatternMatch;
   std::vector<llvm::WeakVH> masks;
+  const auto hide = [&](llvm::Value& value, llvm::BasicBlock::iterator before) {
+    llvm::IRBuilder<> builder(before->getParent(), before);
+    return static_cast<llvm::Value*>(
+        masks.emplace_back(emitPrimitive(builder, {Opcode::Opaque, {}}, value.getType(), {&value})));
+  };
   for (const auto* loop : passes.analyses().getResult<llvm::LoopAnalysis>(kernel).getLoopsInPreorder())
     for (auto& counter : loop->getHeader()->phis()) {
       if (!counter.getType()->isIntegerTy()) continue;
-      llvm::IRBuilder<> builder(loop->getHeader(), loop->getHeader()->getFirstInsertionPt());
-      auto* mask = emitPrimitive(builder, {Opcode::Opaque, {}}, counter.getType(), {&counter});
+      auto* mask = hide(counter, loop->getHeader()->getFirstInsertionPt());
       counter.replaceUsesWithIf(mask, [&](const llvm::Use& use) {
         return use.getUser() != mask && !llvm::is_contained(counter.incoming_values(), use.getUser());
       });
-      masks.emplace_back(mask);
     }
+  const auto bits = m_CombineOr(m_And(m_Value(), m_Constant()), m_IRem(m_Value(), m_Constant()));
+  for (auto& block : kernel)
+    if (auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+        branch && branch->isConditional() && match(branch->getCondition(), m_ICmp(bits, m_Constant())))
+      branch->setCondition(hide(*branch->getCondition(), branch->getIterator()));
+
   runKeepingLines(kernel, passes, Combine);
   for (llvm::Value* each : masks)
     if (auto* mask = llvm::cast_or_null<Instruction>(each)) {
@@ -103,7 +116,7 @@ void combineWithHiddenCounters(llvm::Function& kernel, Passes& passes) {
 void optimiseAsNvcc(llvm::Function& kernel, const Layout& layout, Passes& passes) {
   knowAsNvvm(kernel);
   runKeepingLines(kernel, passes, Rotate);
-  combineWithHiddenCounters(kernel, passes);
+  combineAsNvvm(kernel, passes);
   runKeepingLines(kernel, passes, Hoist);
   hoistRepeatedLoads(kernel);
   sinkCommonEnds(kernel);
@@ -114,13 +127,15 @@ void optimiseAsNvcc(llvm::Function& kernel, const Layout& layout, Passes& passes
   }
   relateAddresses(kernel);
   runKeepingLines(kernel, passes, Redundancy);
+  dropRedundantAccesses(kernel, Redundant::LoadsAndStores);
   sinkCommonEnds(kernel);
   runKeepingLines(kernel, passes, Loops);
   if (unrollPartly(kernel, passes)) foldConstantSums(kernel);
   runKeepingLines(kernel, passes, Late);
   revealIndices(kernel);
+  runKeepingLines(kernel, passes, Share);
   dropLowBits(kernel);
-  forwardValues(kernel);
+  dropRedundantAccesses(kernel, Redundant::Loads);
   runKeepingLines(kernel, passes, Loops);
   vectoriseAsNvvm(kernel, layout);
   unrollAsPtxas(kernel, passes);

@@ -16,6 +16,11 @@ using llvm::Value;
 
 /// Keeps the searches linear in unrolled code.
 constexpr size_t MaxCandidates = 8;
+constexpr int64_t MaxAccessBytes = 16;
+
+int64_t bytesOf(const Instruction& access) {
+  return static_cast<int64_t>(access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)).getFixedValue());
+}
 
 bool isPlainShared(const Instruction& instruction, Origins& origins) {
   return llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) && !instruction.isVolatile() &&
@@ -35,35 +40,68 @@ void hideIndices(Value* pointer) {
       if (!llvm::isa<llvm::Constant, llvm::FreezeInst>(index)) index = llvm::IRBuilder<>(element).CreateFreeze(index);
 }
 
-struct Held {
-  Value* value;
-  unsigned bytes;
+bool areApart(const AddressBase& one, const AddressBase& other) {
+  const auto arrayOf = [](const AddressBase& base) -> const llvm::GlobalVariable* {
+    for (const auto* term : llvm::make_first_range(base))
+      if (const auto* array = llvm::dyn_cast_or_null<llvm::GlobalVariable>(term)) return array;
+    return nullptr;
+  };
+  const auto* first = arrayOf(one);
+  const auto* second = arrayOf(other);
+  return first && second && first != second && !(first->isDeclaration() && second->isDeclaration());
+}
+
+/// Accesses of one block, by the bytes that they touch.
+class AccessTable {
+public:
+  Instruction* find(const AddressBase& base, int32_t offset) {
+    const auto found = entries[base].find(offset);
+    return found != entries[base].end() ? found->second : nullptr;
+  }
+
+  void add(const AddressBase& base, int32_t offset, Instruction& access) { entries[base][offset] = &access; }
+  void clear() { entries.clear(); }
+
+  void dropAliases(const AddressBase& base, int64_t offset, int64_t bytes) {
+    std::erase_if(entries, [&](const auto& entry) { return entry.first != base && !areApart(entry.first, base); });
+    auto& own = entries[base];
+    const auto from = static_cast<int32_t>(std::max<int64_t>(offset - MaxAccessBytes, INT32_MIN));
+    for (auto entry = own.lower_bound(from); entry != own.end() && entry->first < offset + bytes;)
+      entry = offset < entry->first + bytesOf(*entry->second) ? own.erase(entry) : std::next(entry);
+  }
+
+private:
+  std::map<AddressBase, std::map<int32_t, Instruction*>> entries;
 };
 
-void forwardWithin(llvm::BasicBlock& block, Origins& origins) {
-  std::map<AddressBase, std::map<int32_t, Held>> held;
+void dropRedundantWithin(llvm::BasicBlock& block, Origins& origins, Redundant what) {
+  AccessTable known;
+  AccessTable unread;
   for (auto& instruction : llvm::make_early_inc_range(block)) {
-    const auto access = isPlainShared(instruction, origins) ? accessOf(instruction) : std::nullopt;
-    if (!access) {
-      if (instruction.mayWriteToMemory() &&
-          (!llvm::isa<llvm::StoreInst>(instruction) || origins.mayBeShared(instruction)))
-        held.clear();
+    if (!isPlainShared(instruction, origins) || bytesOf(instruction) > MaxAccessBytes) {
+      if (instruction.mayReadOrWriteMemory() &&
+          (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) || origins.mayBeShared(instruction))) {
+        known.clear();
+        unread.clear();
+      }
       continue;
     }
-    const LinearAddress address = linearise(*access->pointer, block.getDataLayout());
+    const LinearAddress address = linearise(*llvm::getLoadStorePointerOperand(&instruction), block.getDataLayout());
     const AddressBase base = baseOf(address);
-    if (access->stored) {
-      std::erase_if(held, [&](const auto& entry) { return entry.first != base; });
-      std::erase_if(held[base], [&](const auto& entry) {
-        return entry.first < int64_t{address.constant} + access->bytes &&
-               address.constant < int64_t{entry.first} + entry.second.bytes;
-      });
+    const int64_t bytes = bytesOf(instruction);
+    if (llvm::isa<llvm::StoreInst>(instruction)) {
+      known.dropAliases(base, address.constant, bytes);
+      if (auto* dead = unread.find(base, address.constant); dead && bytesOf(*dead) <= bytes) dead->eraseFromParent();
+      if (what == Redundant::LoadsAndStores) unread.add(base, address.constant, instruction);
+    } else if (auto* earlier = known.find(base, address.constant);
+               earlier && llvm::getLoadStoreType(earlier) == instruction.getType()) {
+      instruction.replaceAllUsesWith(llvm::isa<llvm::StoreInst>(earlier) ? earlier->getOperand(0) : earlier);
+      instruction.eraseFromParent();
+      continue;
+    } else {
+      unread.dropAliases(base, address.constant, bytes);
     }
-    const auto [entry, added] =
-        held[base].try_emplace(address.constant, access->stored ? access->stored : &instruction, access->bytes);
-    if (added || entry->second.value->getType() != instruction.getType()) continue;
-    instruction.replaceAllUsesWith(entry->second.value);
-    instruction.eraseFromParent();
+    known.add(base, address.constant, instruction);
   }
 }
 
@@ -106,9 +144,9 @@ void revealIndices(llvm::Function& kernel) {
     }
 }
 
-void forwardValues(llvm::Function& kernel) {
+void dropRedundantAccesses(llvm::Function& kernel, Redundant what) {
   Origins origins(true);
-  for (auto& block : kernel) forwardWithin(block, origins);
+  for (auto& block : kernel) dropRedundantWithin(block, origins, what);
 }
 
 } // namespace smemlint

@@ -10,7 +10,9 @@ namespace smemlint {
 void relateAddresses(llvm::Function& kernel);
 void revealIndices(llvm::Function& kernel);
 
-/// Drops the loads of bytes that their block has just loaded or stored.
-void forwardValues(llvm::Function& kernel);
+enum class Redundant : uint8_t { Loads, LoadsAndStores };
+
+/// Drops the loads of bytes that their block has just loaded or stored, and the stores that it overwrites unread.
+void dropRedundantAccesses(llvm::Function& kernel, Redundant what);
 
 } // namespace smemlint

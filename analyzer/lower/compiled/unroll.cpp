@@ -118,7 +118,7 @@ private:
     if (runtime && !isCheapCount(*evolution.getBackedgeTakenCount(&loop))) return false;
     const Pragma pragma = pragmaOf(loop);
     if (runtime && boundOf(loop) != 0 && boundOf(loop) <= count) return splitOffRemainder(loop, count);
-    const bool peeled = trips % count != 0 && peel(loop, trips % count);
+    const bool peeled = count == 2 && trips % 2 != 0 && peel(loop);
 
     llvm::UnrollLoopOptions options{};
     options.Count = count;
@@ -134,12 +134,12 @@ private:
     return peeled || result != llvm::LoopUnrollResult::Unmodified;
   }
 
-  /// Where the count does not divide the trips, NVVM leaves the loop from the middle. ptxas then moves that exit to the
-  /// end, by running the first iterations before the loop.
-  bool peel(llvm::Loop& loop, unsigned iterations) {
+  /// Where the count does not divide the trips, NVVM leaves the loop from the middle. ptxas moves that exit to the end
+  /// by running the first part before the loop, which pairs the iterations of a loop unrolled by two the other way.
+  bool peel(llvm::Loop& loop) {
     if (!llvm::canPeel(&loop)) return false;
     llvm::ValueToValueMapTy copies;
-    llvm::peelLoop(&loop, iterations, false, &loops, &evolution, dominators, &assumptions, true, copies);
+    llvm::peelLoop(&loop, 1, false, &loops, &evolution, dominators, &assumptions, true, copies);
     evolution.forgetLoop(&loop);
     // What is left stays a loop even if it runs once, so nothing is joined or forwarded across its ends.
     for (auto* block : {loop.getLoopPreheader(), loop.getUniqueExitBlock()})
