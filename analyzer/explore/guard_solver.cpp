@@ -80,22 +80,24 @@ std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
           landmarks.insert(std::trunc(value));
       }
     }
-    const unsigned before = distance;
-    std::pair<const HostNode*, Number> best;
+    // Zero passes most upper bounds, but leaves a kernel nothing to do, so any other change is preferred.
+    std::pair best(distance, false);
+    std::optional<std::pair<const HostNode*, Number>> chosen;
     for (const auto* variable : variables) {
-      if (!involved.contains(variable) || distance == 0) continue;
+      if (!involved.contains(variable) || best == std::pair(0U, false)) continue;
       const Number original = wanted.at(variable);
       for (const Number candidate : candidatesNear(original, landmarks)) {
         wanted[variable] = candidate;
-        const unsigned now = distanceOf(constraints, wanted);
-        if (now < distance) best = {variable, candidate};
-        distance = std::min(distance, now);
-        if (distance == 0) break;
+        const std::pair now(distanceOf(constraints, wanted), candidate == 0);
+        if (now < best) chosen = {variable, candidate};
+        best = std::min(best, now);
+        if (now.first == 0) break;
       }
       wanted[variable] = original;
     }
-    if (distance == before) break;
-    wanted[best.first] = best.second;
+    if (!chosen) break;
+    distance = best.first;
+    wanted[chosen->first] = chosen->second;
   }
   if (distance > 0) return std::nullopt;
   return wanted;
