@@ -1,14 +1,16 @@
 #include "analyzer/explore/guard_solver.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <map>
 #include <set>
 
 namespace smemlint {
 namespace {
 
 constexpr unsigned MaxChanges = 12;
+/// Nodes evaluated in one search. Most that get this far have no solution.
+constexpr size_t MaxWork = 1'000'000;
 constexpr unsigned Hopeless = 1000;
 constexpr Number MaxCandidate = 1 << 30;
 
@@ -18,8 +20,10 @@ public:
   explicit Distance(const Bindings& bindings) : bindings(bindings) {}
 
   unsigned to(const HostExpression& condition, bool wanted) {
-    if (const auto known = memo.find({condition.get(), wanted}); known != memo.end()) return known->second;
-    return memo[{condition.get(), wanted}] = compute(condition, wanted);
+    auto& own = memo[wanted ? 1 : 0];
+    if (const auto known = own.find(condition.get()); known != own.end()) return known->second;
+    const unsigned distance = compute(condition, wanted);
+    return own[condition.get()] = distance;
   }
 
 private:
@@ -37,7 +41,7 @@ private:
   }
 
   const Bindings& bindings;
-  std::map<std::pair<const HostNode*, bool>, unsigned> memo;
+  std::array<std::unordered_map<const HostNode*, unsigned>, 2> memo;
 };
 
 unsigned distanceOf(const std::vector<HostExpression>& constraints, const Bindings& bindings) {
@@ -46,6 +50,13 @@ unsigned distanceOf(const std::vector<HostExpression>& constraints, const Bindin
   for (const auto& constraint : constraints) total += distance.to(constraint, true);
   return total;
 }
+
+/// The constraints that one variable occurs in.
+struct Affected {
+  std::vector<HostExpression> constraints;
+  unsigned distance = 0;
+  size_t nodes = 0;
+};
 
 std::vector<Number> candidatesNear(Number wanted, const std::set<Number>& landmarks) {
   std::set<Number> all;
@@ -68,13 +79,19 @@ std::vector<Number> candidatesNear(Number wanted, const std::set<Number>& landma
 std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
                                 const std::vector<const HostNode*>& variables, Bindings wanted) {
   unsigned distance = distanceOf(constraints, wanted);
+  size_t work = 0;
   for (unsigned change = 0; distance > 0 && change < MaxChanges; ++change) {
     std::set<Number> landmarks{0};
-    std::set<const HostNode*> involved;
+    std::unordered_map<const HostNode*, Affected> affected;
     for (const auto& constraint : constraints) {
-      const bool fails = distanceOf({constraint}, wanted) > 0;
-      for (const auto* node : nodesOf(constraint, wanted)) {
-        if (fails) involved.insert(node);
+      const unsigned own = distanceOf({constraint}, wanted);
+      const auto nodes = nodesOf(constraint, wanted);
+      for (const auto* node : nodes) {
+        if (node->isUnknown()) {
+          affected[node].constraints.push_back(constraint);
+          affected[node].distance += own;
+          affected[node].nodes += nodes.size();
+        }
         const Number value = wanted.contains(node) ? wanted.at(node) : node->value;
         if ((node->op == HostOp::Constant || wanted.contains(node)) && std::isfinite(value))
           landmarks.insert(std::trunc(value));
@@ -84,14 +101,17 @@ std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
     std::pair best(distance, false);
     std::optional<std::pair<const HostNode*, Number>> chosen;
     for (const auto* variable : variables) {
-      if (!involved.contains(variable) || best == std::pair(0U, false)) continue;
+      const Affected& its = affected[variable];
+      if (its.distance == 0 || best == std::pair(0U, false) || work > MaxWork) continue;
       const Number original = wanted.at(variable);
       for (const Number candidate : candidatesNear(original, landmarks)) {
+        work += its.nodes;
+        if (work > MaxWork) break;
         wanted[variable] = candidate;
-        const std::pair now(distanceOf(constraints, wanted), candidate == 0);
+        const std::pair now(distance - its.distance + distanceOf(its.constraints, wanted), candidate == 0);
         if (now < best) chosen = {variable, candidate};
         best = std::min(best, now);
-        if (now.first == 0) break;
+        if (now.first == distance - its.distance) break;
       }
       wanted[variable] = original;
     }

@@ -182,7 +182,8 @@ void Sampler::chooseBlocks() {
     launch.guards.clear();
     checkedUnseen.insert(variables.begin(), variables.end());
     constrainsBlock = isProducible(shapes.front());
-    knowsSharedBytes &= constrainsBlock;
+    // A guard may be what ties the dynamic size to the kernel's needs.
+    knowsSharedBytes &= constrainsBlock && unknownsOf(launch.sharedBytes, pinned).empty();
   }
   if (open && (producible.size() != 1 || launch.guards.empty()))
     source = kernel.launchBound && volume(shapes.front()) == *kernel.launchBound ? BlockSource::LaunchBounds

@@ -5,7 +5,7 @@ __global__ void drain(int* out) {
     s[threadIdx.x] = r; // expect: error smem-missing-barrier "bulk"
     fence_proxy();
     __syncthreads();
-    if (threadIdx.x == 0) bulk_store(out + r * 64, s, sizeof s), bulk_commit();
+    if (threadIdx.x == 0) bulk_store(out + r * 64, s, sizeof s), bulk_commit(); // expect: error smem-missing-barrier "the block exits"
 #ifdef MENDED
     if (threadIdx.x == 0) bulk_wait_read<0>();
 #else

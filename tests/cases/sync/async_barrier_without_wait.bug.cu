@@ -10,7 +10,7 @@ __global__ void apply_gains(const float *gains, const float *in, float *out, int
   __shared__ float gain[kCols];
   __shared__ float staged[kRowsAtOnce][kCols];
   const int x = threadIdx.x, y = threadIdx.y;
-  if (y == 0) __pipeline_memcpy_async(&gain[x], gains + x, sizeof(float)); // note: "into 'gain"
+  if (y == 0) __pipeline_memcpy_async(&gain[x], gains + x, sizeof(float)); // note: "asynchronously writes 'gain"
   __pipeline_commit();
   __syncthreads();
   for (int r = y; r < rows; r += kRowsAtOnce) {

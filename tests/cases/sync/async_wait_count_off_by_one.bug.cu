@@ -6,7 +6,7 @@ constexpr int kThreads = 64;
 
 __device__ __forceinline__ void start_copy(float *dst, const float *src) {
   const unsigned to = static_cast<unsigned>(__cvta_generic_to_shared(dst));
-  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(src) : "memory"); // note: "into 'ring"
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(src) : "memory"); // note: "asynchronously writes 'ring"
 }
 __device__ __forceinline__ void close_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 template <int Pending> __device__ __forceinline__ void drain_to() {
