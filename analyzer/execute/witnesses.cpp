@@ -45,7 +45,9 @@ void Machine::reportConflict(const Conflict& conflict) {
   const Site& first = program.sites[earlier.site];
   const Site& second = program.sites[later.site];
   const bool sameRound = inSameRound(first, earlier.rounds, second, later.rounds);
-  const bool agree = isPlainWrite(first.kind) && isPlainWrite(second.kind) && storesSameValue(conflict);
+  const bool initialiseAlike = first.kind == SiteKind::BarrierInit && earlier.site == later.site;
+  const bool agree =
+      initialiseAlike || (isPlainWrite(first.kind) && isPlainWrite(second.kind) && storesSameValue(conflict));
   const Missing missing = missingFor(conflict);
   const auto [entry, added] = collisionIndex.try_emplace(
       {std::min(earlier.site, later.site), std::max(earlier.site, later.site), sameRound}, result.collisions.size());

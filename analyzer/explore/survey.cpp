@@ -57,8 +57,8 @@ std::optional<Trial> Survey::firstTrial(Sample sample) const {
   for (Unknowns open = sampler.unseen() | sampler.accepted(); (open & (unknown::Arguments | unknown::Grid)) != 0;) {
     auto trial = attempt(sample, SampleSteps);
     if (!trial || trial->result.ending != Ending::OutOfSteps) return trial;
-    open &= trial->result.influence;
-    // A larger grid leaves one block less to do.
+    // A larger grid leaves one block less to do, also where the run ended before it looked at the grid.
+    open &= trial->result.influence | (sample.grid < LargeGrid ? unknown::Grid : 0);
     if ((open & unknown::Grid) != 0 && sample.grid < LargeGrid)
       sample.grid = LargeGrid;
     else if ((open & unknown::Arguments) != 0 && sample.size > SmallestSize)

@@ -35,9 +35,9 @@ const std::pair<AtomicRMWInst::BinOp, Combine> AtomicOperations[] = {{AtomicRMWI
                                                                      {AtomicRMWInst::FAdd, Combine::AddReal}};
 
 /// Functions without a body that are known neither to touch shared memory nor to synchronise.
-const StringRef HarmlessPrefixes[] = {"vprintf",       "__assertfail", "llvm.nvvm.tex", "llvm.nvvm.tld4",
-                                      "llvm.nvvm.txq", "llvm.nvvm.su", "cudaGet",       "cudaLaunchDevice",
-                                      "cudaStream",    "cudaEvent",    "cudaPeek",      "__cudaCDP"};
+const StringRef HarmlessPrefixes[] = {
+    "vprintf",          "__assertfail", "llvm.nvvm.tex", "llvm.nvvm.tld4", "llvm.nvvm.txq", "llvm.nvvm.su", "cudaGet",
+    "cudaLaunchDevice", "cudaStream",   "cudaEvent",     "cudaPeek",       "__cudaCDP",     "cudaGraph"};
 const StringRef HarmlessNames[] = {"malloc", "free"};
 
 void replace(llvm::Instruction& old, Value* value) {
