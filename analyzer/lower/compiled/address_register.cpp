@@ -1,8 +1,10 @@
 #include "analyzer/lower/compiled/address_register.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <numeric>
 #include <set>
 
 namespace smemlint {
@@ -143,8 +145,69 @@ int64_t offsetInRegister(const Group& group, const LinearAddress& base, bool cou
   return widths.size() > 1 ? *offsets.rbegin() : pointerOffset(offsets);
 }
 
-void align(const Group& group, const LinearAddress& base, int64_t arrayStart, int64_t inRegister) {
-  const unsigned fixed = std::min(powerOfTwoIn(arrayStart), powerOfTwoIn(inRegister));
+/// Straight-line strength reduction computes `4 * t + 1` from an earlier `t + 1`, by adding `3 * t`.
+class EarlierSums {
+public:
+  EarlierSums(const std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> bases,
+              const llvm::DominatorTree& dominators)
+      : dominators(dominators) {
+    for (const auto& piece : pieces) {
+      const auto element = static_cast<int32_t>(piece.span.element);
+      if (piece.isScalar && piece.origin % element == 0)
+        add(*piece.instruction, bases[piece.base], element, piece.origin / element);
+    }
+    if (pieces.empty()) return;
+    using namespace llvm::PatternMatch;
+    for (const auto& sum : llvm::instructions(*pieces.front().instruction->getFunction()))
+      if (match(&sum, m_Add(m_Value(), m_ConstantInt()))) {
+        const LinearAddress parts = linearise(sum, sum.getDataLayout());
+        add(sum, parts, 1, parts.constant);
+      }
+  }
+
+  /// The alignment that is left to the register of a group of accesses.
+  unsigned alignmentFor(llvm::ArrayRef<Piece*> members, const LinearAddress& base) const {
+    const Piece* first = members.front();
+    for (const auto* piece : members)
+      if (piece->instruction->getParent() == first->instruction->getParent() && piece->origin < first->origin)
+        first = piece;
+    if (!first->isScalar) return WidestAccess;
+    const auto element = static_cast<int32_t>(first->span.element);
+    const auto [unit, factor] = factorise(base);
+    const auto found = sums.find({unit, first->origin / element});
+    if (found == sums.end() || first->origin % element != 0) return WidestAccess;
+    for (const auto& [earlier, own] : found->second)
+      if (own * element != factor && dominators.dominates(earlier, members.front()->instruction))
+        return powerOfTwoIn(own * element);
+    return WidestAccess;
+  }
+
+private:
+  /// Keeps the search linear in unrolled code.
+  static constexpr size_t MaxCandidates = 8;
+
+  static std::pair<AddressBase, int64_t> factorise(const LinearAddress& sum) {
+    int64_t factor = 0;
+    for (const auto& term : sum.terms) factor = std::gcd(factor, int64_t{term.second});
+    AddressBase unit;
+    for (const auto& [term, scale] : sum.terms) unit[term] = static_cast<int32_t>(scale / factor);
+    return {unit, factor};
+  }
+
+  void add(const llvm::Instruction& instruction, const LinearAddress& sum, int32_t element, int64_t constant) {
+    const auto [unit, factor] = factorise(sum);
+    if (constant == 0 || factor == 0 || factor % element != 0) return;
+    if (auto& known = sums[{unit, constant}]; known.size() < MaxCandidates)
+      known.emplace_back(&instruction, factor / element);
+  }
+
+  const llvm::DominatorTree& dominators;
+  /// By what is multiplied and by the constant: where each sum is, and its factor.
+  std::map<std::pair<AddressBase, int64_t>, llvm::SmallVector<std::pair<const llvm::Instruction*, int64_t>>> sums;
+};
+
+void align(const Group& group, const LinearAddress& base, int64_t arrayStart, int64_t inRegister, unsigned limit) {
+  const unsigned fixed = std::min({powerOfTwoIn(arrayStart), powerOfTwoIn(inRegister), limit});
   const auto& data = group.members.front()->instruction->getDataLayout();
   const Stride stride = group.stride ? *group.stride : Stride{.startAlignment = alignmentOf(base, data, Prover::Ptxas)};
   const unsigned start = std::min(stride.startAlignment, fixed);
@@ -155,18 +218,21 @@ void align(const Group& group, const LinearAddress& base, int64_t arrayStart, in
                                         : Alignment{std::min(start, powerOfTwoIn(stride.step)), offset};
     span.step = stride.step;
     span.startAlignment = start;
+    span.firstAlignment = std::min(stride.startAlignment, powerOfTwoIn(arrayStart));
   }
 }
 
 } // namespace
 
 void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> bases, const Layout& layout,
-                      const llvm::LoopInfo& loops) {
+                      const ControlFlow& flow) {
+  const llvm::LoopInfo& loops = flow.loops();
+  const EarlierSums earlier(pieces, bases, flow.dominators());
   std::map<std::pair<unsigned, const llvm::Loop*>, Group> groups;
   for (auto& piece : pieces)
     groups[{piece.base, loops.getLoopFor(piece.instruction->getParent())}].members.push_back(&piece);
 
-  // A loop that was peeled, or that needs its counter for an index such as `(x + k) % 12`, gets no pointers.
+  // A loop that needs its counter for an index such as `(x + k) % 12` gets no pointers.
   llvm::DenseSet<const llvm::Loop*> counting;
   std::map<std::pair<const llvm::Value*, const llvm::Loop*>, unsigned> basesOfArray;
   for (auto& [key, group] : groups) {
@@ -175,9 +241,7 @@ void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> 
     ++basesOfArray[{bases[base].array, loop}];
     group.stride = strideOf(bases[base], *loop);
     const auto varies = [loop](const auto& term) { return !loop->isLoopInvariant(term.first); };
-    if (llvm::getOptionalIntLoopAttribute(loop, "llvm.loop.peeled.count") ||
-        (!group.stride && llvm::any_of(bases[base].terms, varies)))
-      counting.insert(loop);
+    if (!group.stride && llvm::any_of(bases[base].terms, varies)) counting.insert(loop);
   }
   for (auto& [key, group] : groups) {
     const LinearAddress& base = bases[key.first];
@@ -185,7 +249,8 @@ void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> 
         !group.stride && basesOfArray[{base.array, key.second}] == 1 && stepsInPart(base, *key.second);
     const auto array = layout.indexOf.find(base.array);
     const uint64_t start = array != layout.indexOf.end() ? layout.arrays[array->second].offset : 0;
-    align(group, base, static_cast<int64_t>(start), offsetInRegister(group, base, counting.contains(key.second)));
+    align(group, base, static_cast<int64_t>(start), offsetInRegister(group, base, counting.contains(key.second)),
+          group.stride ? WidestAccess : earlier.alignmentFor(group.members, base));
   }
 }
 

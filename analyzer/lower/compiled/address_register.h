@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyzer/lower/compiled/piece.h"
+#include "analyzer/lower/control_flow.h"
 #include "analyzer/lower/layout.h"
 #include "analyzer/lower/linear_address.h"
 
@@ -12,6 +13,6 @@ namespace smemlint {
 
 /// Replaces each span's alignment by what ptxas can prove. `bases` is indexed by `Piece::base`.
 void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> bases, const Layout& layout,
-                      const llvm::LoopInfo& loops);
+                      const ControlFlow& flow);
 
 } // namespace smemlint

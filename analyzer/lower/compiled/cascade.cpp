@@ -4,9 +4,14 @@
 #include "analyzer/lower/compiled/unroll.h"
 #include "analyzer/lower/linear_address.h"
 
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/SimplifyQuery.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopRotationUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace smemlint {
@@ -197,10 +202,54 @@ private:
   std::vector<Value*> values; ///< The iterations left, the loop's phis, and what it hands to its exit.
 };
 
+/// Has the second part of a loop compute its indices from the counters, so that it takes nothing else from the first.
+void recomputeIndices(BasicBlock& first, BasicBlock& second) {
+  for (auto& instruction : llvm::reverse(first)) {
+    if (!llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst>(instruction) ||
+        !instruction.isUsedInBasicBlock(&second))
+      continue;
+    auto* copy = instruction.clone();
+    copy->insertBefore(second.getFirstInsertionPt());
+    instruction.replaceUsesWithIf(copy, [&](const llvm::Use& use) {
+      return llvm::cast<llvm::Instruction>(use.getUser())->getParent() == &second;
+    });
+  }
+}
+
+void alignAsFirstIteration(llvm::Instruction& access) {
+  auto spans = spansOf(access);
+  if (!spans) return;
+  for (Span& span : *spans) span.alignment.modulus = std::max(span.alignment.modulus, span.firstAlignment);
+  setSpans(access, *spans);
+}
+
+/// Runs the part before a loop's exit once ahead of the loop, so that the two parts meet the other way round.
+void moveExitsToEnds(llvm::Function& kernel, Passes& passes) {
+  auto& analyses = passes.analyses();
+  auto& loops = analyses.getResult<llvm::LoopAnalysis>(kernel);
+  auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(kernel);
+  auto& assumptions = analyses.getResult<llvm::AssumptionAnalysis>(kernel);
+  const auto& target = analyses.getResult<llvm::TargetIRAnalysis>(kernel);
+  for (auto* loop : loops.getLoopsInPreorder()) {
+    if (!leavesFromMiddle(*loop) || loop->getNumBlocks() != 2 || !loop->isLoopSimplifyForm() ||
+        loop->getExitingBlock() != loop->getHeader())
+      continue;
+    auto& ahead = *loop->getLoopPreheader();
+    const size_t before = ahead.size() - 1;
+    recomputeIndices(*loop->getHeader(), *loop->getLoopLatch());
+    if (!llvm::LoopRotation(loop, &loops, &target, &assumptions, &dominators, nullptr, nullptr, kernel.getDataLayout(),
+                            true, ~0U, true))
+      continue;
+    for (auto& access : llvm::drop_begin(ahead, before)) alignAsFirstIteration(access);
+  }
+  passes.forget(kernel);
+}
+
 } // namespace
 
 void unrollAsPtxas(llvm::Function& kernel, Passes& passes) {
   passes.forget(kernel);
+  moveExitsToEnds(kernel, passes);
   auto& evolution = passes.analyses().getResult<llvm::ScalarEvolutionAnalysis>(kernel);
   std::vector<Candidate> candidates;
   for (auto* loop : passes.analyses().getResult<llvm::LoopAnalysis>(kernel).getLoopsInPreorder()) {

@@ -1,6 +1,7 @@
 #include "analyzer/lower/compiled/indices.h"
 
 #include "analyzer/lower/linear_address.h"
+#include "analyzer/lower/memory_access.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -15,6 +16,8 @@ namespace {
 using llvm::Instruction;
 using llvm::Value;
 using namespace llvm::PatternMatch;
+
+constexpr unsigned MaxStepsToAddress = 3;
 
 /// A value plus a constant that fits into the value's low zero bits.
 struct LowSum {
@@ -32,10 +35,20 @@ LowSum split(Value& value, const llvm::DataLayout& data) {
   return {.rest = &value, .alignment = alignmentOf(value, data, Prover::Selection)};
 }
 
-/// Instruction selection rewrites a sum only for its one user. Additions into addresses have let go of it by then.
+/// Whether the value is added to an address as it is, with no element size to multiply it by.
+bool countsBytes(const Value& value, unsigned steps) {
+  if (const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&value))
+    return element->getPointerAddressSpace() == SharedSpace && element->getResultElementType()->isIntegerTy(8);
+  return steps > 0 && match(&value, m_CombineOr(m_Add(m_Value(), m_Value()), m_ZExtOrSExt(m_Value()))) &&
+         llvm::any_of(value.users(), [&](const llvm::User* user) { return countsBytes(*user, steps - 1); });
+}
+
+/// Instruction selection rewrites a sum only for its one user. Scaled additions into addresses have let go of it by
+/// then.
 bool isLastUser(const Instruction& user, const Value& sum) {
   return llvm::all_of(sum.users(), [&](const llvm::User* each) {
     const auto* other = llvm::cast<Instruction>(each);
+    if (other != &user && countsBytes(*other, MaxStepsToAddress)) return false;
     return other == &user || other->getOpcode() == Instruction::Add || llvm::isa<llvm::SExtInst, llvm::ZExtInst>(other);
   });
 }

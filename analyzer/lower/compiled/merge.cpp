@@ -27,9 +27,13 @@ bool extendsAsItLoads(const Piece* piece) {
   });
 }
 
+/// Bytes are never joined, and halves only within a block.
 bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
   const Piece& first = *members.front();
-  if (first.span.element == 1 || (first.span.element == 2 && llvm::any_of(members, extendsAsItLoads))) return false;
+  const auto staysApart = [&](const Piece* piece) {
+    return extendsAsItLoads(piece) || piece->instruction->getParent() != first.instruction->getParent();
+  };
+  if (first.span.element == 1 || (first.span.element == 2 && llvm::any_of(members, staysApart))) return false;
   return used == (1U << (bytes / first.span.element)) - 1 || (!first.isStore && std::popcount(used) == 3);
 }
 
@@ -109,7 +113,7 @@ private:
 
 } // namespace
 
-Merges mergeAccesses(const ControlFlow& flow, const Layout&, Origins& origins) {
+Merges mergeAccesses(const ControlFlow& flow, Origins& origins) {
   Collector collector(origins);
   collector.run(flow);
   joinPieces(collector.pieces, flow.dominators(), accepts);

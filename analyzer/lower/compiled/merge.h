@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analyzer/lower/control_flow.h"
-#include "analyzer/lower/layout.h"
 #include "analyzer/lower/memory_access.h"
 
 namespace smemlint {
@@ -16,6 +15,6 @@ struct Merged {
 /// An instruction without an entry is issued as it stands.
 using Merges = llvm::DenseMap<const llvm::Instruction*, Merged>;
 
-Merges mergeAccesses(const ControlFlow& flow, const Layout& layout, Origins& origins);
+Merges mergeAccesses(const ControlFlow& flow, Origins& origins);
 
 } // namespace smemlint

@@ -26,6 +26,7 @@ struct Span {
   Alignment alignment;
   int32_t step = 0;            ///< How far it moves in each iteration of its loop, where that is constant.
   uint32_t startAlignment = 1; ///< The modulus in the first iteration.
+  uint32_t firstAlignment = 1; ///< The same, if that iteration runs ahead of the loop and so needs no pointer.
 };
 
 /// The spans that NVVM made of an access stay with the instruction, and with its copies.
@@ -35,9 +36,10 @@ std::optional<llvm::SmallVector<Span>> spansOf(const llvm::Instruction& instruct
 struct Piece {
   llvm::Instruction* instruction = nullptr;
   bool isStore = false;
-  unsigned base = 0;  ///< Equal for pieces whose addresses differ by a constant.
-  int64_t origin = 0; ///< The instruction's own offset from the base.
-  unsigned run = 0;   ///< Pieces can be joined only within a run.
+  bool isScalar = false; ///< The access is one whole element of an array of numbers.
+  unsigned base = 0;     ///< Equal for pieces whose addresses differ by a constant.
+  int64_t origin = 0;    ///< The instruction's own offset from the base.
+  unsigned run = 0;      ///< Pieces can be joined only within a run.
   Span span;
 
   int64_t offset() const { return origin + span.offset; }

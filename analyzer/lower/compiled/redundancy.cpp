@@ -74,8 +74,7 @@ private:
   std::map<AddressBase, std::map<int32_t, Instruction*>> entries;
 };
 
-void dropRedundantWithin(llvm::BasicBlock& block, Origins& origins, Redundant what) {
-  AccessTable known;
+void dropRedundantWithin(llvm::BasicBlock& block, Origins& origins, Redundant what, AccessTable& known) {
   AccessTable unread;
   for (auto& instruction : llvm::make_early_inc_range(block)) {
     if (!isPlainShared(instruction, origins) || bytesOf(instruction) > MaxAccessBytes) {
@@ -146,7 +145,14 @@ void revealIndices(llvm::Function& kernel) {
 
 void dropRedundantAccesses(llvm::Function& kernel, Redundant what) {
   Origins origins(true);
-  for (auto& block : kernel) dropRedundantWithin(block, origins, what);
+  for (auto& block : kernel) {
+    AccessTable known;
+    dropRedundantWithin(block, origins, what, known);
+    // A loop that is left from its middle goes on in a second block.
+    for (auto* rest : llvm::successors(&block))
+      if (what == Redundant::Loads && rest->getSinglePredecessor() == &block && rest->getSingleSuccessor() == &block)
+        dropRedundantWithin(*rest, origins, what, known);
+  }
 }
 
 } // namespace smemlint

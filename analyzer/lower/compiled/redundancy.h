@@ -12,7 +12,8 @@ void revealIndices(llvm::Function& kernel);
 
 enum class Redundant : uint8_t { Loads, LoadsAndStores };
 
-/// Drops the loads of bytes that their block has just loaded or stored, and the stores that it overwrites unread.
+/// Drops the loads of bytes that their block, or the first part of their loop, has just loaded or stored, and the
+/// stores that it overwrites unread.
 void dropRedundantAccesses(llvm::Function& kernel, Redundant what);
 
 } // namespace smemlint

@@ -9,7 +9,7 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/LoopPeel.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 namespace smemlint {
@@ -26,6 +26,11 @@ constexpr uint64_t MathsSize = 16;
 // For loops whose trip count is not constant, but has a constant bound.
 constexpr unsigned MaxBoundUnrolled = 64;
 constexpr unsigned MinRuntimeBound = 20;
+
+/// Marks a loop that the source has inside another, which may since have been unrolled away.
+constexpr const char* Nested = "smemlint.loop.nested";
+
+constexpr const char* LeavesFromMiddle = "smemlint.loop.middle";
 
 struct Pragma {
   bool disabled = false;
@@ -73,6 +78,7 @@ public:
     bool changed = false;
     const auto outermostFirst = loops.getLoopsInPreorder();
     for (auto* loop : llvm::reverse(outermostFirst)) {
+      if (!loop->isOutermost()) llvm::addStringMetadataToLoop(loop, Nested, 1);
       if (!loop->isLoopSimplifyForm() || pragmaOf(*loop).disabled || defeatsNvvm(*loop)) continue;
       if (const unsigned count = (this->*choose)(*loop); count > 0)
         changed |= unroll(*loop, count, choose == &Unroller::fullCount);
@@ -118,12 +124,11 @@ private:
     if (runtime && !isCheapCount(*evolution.getBackedgeTakenCount(&loop))) return false;
     const Pragma pragma = pragmaOf(loop);
     if (runtime && boundOf(loop) != 0 && boundOf(loop) <= count) return splitOffRemainder(loop, count);
-    const bool peeled = count == 2 && trips % 2 != 0 && peel(loop);
 
     llvm::UnrollLoopOptions options{};
     options.Count = count;
     options.Runtime = runtime;
-    options.UnrollRemainder = !loop.isOutermost();
+    options.UnrollRemainder = !loop.isOutermost() || llvm::getBooleanLoopAttribute(&loop, Nested);
     options.AllowExpensiveTripCount = true;
     options.SCEVExpansionBudget = ~0U;
     llvm::OptimizationRemarkEmitter remarks(&kernel);
@@ -131,24 +136,9 @@ private:
         llvm::UnrollLoop(&loop, options, &loops, &evolution, &dominators, &assumptions, &target, &remarks, true);
     if (result == llvm::LoopUnrollResult::PartiallyUnrolled && (pragma.full || pragma.count != 0))
       loop.setLoopAlreadyUnrolled();
-    return peeled || result != llvm::LoopUnrollResult::Unmodified;
-  }
-
-  /// Where the count does not divide the trips, NVVM leaves the loop from the middle. ptxas moves that exit to the end
-  /// by running the first part before the loop, which pairs the iterations of a loop unrolled by two the other way.
-  bool peel(llvm::Loop& loop) {
-    if (!llvm::canPeel(&loop)) return false;
-    llvm::ValueToValueMapTy copies;
-    llvm::peelLoop(&loop, 1, false, &loops, &evolution, dominators, &assumptions, true, copies);
-    evolution.forgetLoop(&loop);
-    // What is left stays a loop even if it runs once, so nothing is joined or forwarded across its ends.
-    for (auto* block : {loop.getLoopPreheader(), loop.getUniqueExitBlock()})
-      if (block) {
-        llvm::IRBuilder<> builder(block, block->getFirstInsertionPt());
-        if (block == loop.getLoopPreheader()) builder.SetInsertPoint(block->getTerminator());
-        emitPrimitive(builder, {Opcode::Fence, {}}, nullptr);
-      }
-    return true;
+    if (result == llvm::LoopUnrollResult::PartiallyUnrolled && trips % count != 0)
+      llvm::addStringMetadataToLoop(&loop, LeavesFromMiddle, 1);
+    return result != llvm::LoopUnrollResult::Unmodified;
   }
 
   /// LLVM would unroll such a short loop fully. NVVM still sends the lanes with fewer iterations to a remainder loop.
@@ -178,6 +168,8 @@ bool ptxasMayUnroll(const llvm::Loop& loop) {
   const Pragma pragma = pragmaOf(loop);
   return !pragma.disabled && pragma.count == 0;
 }
+
+bool leavesFromMiddle(const llvm::Loop& loop) { return llvm::getBooleanLoopAttribute(&loop, LeavesFromMiddle); }
 
 bool isCheapCount(const llvm::SCEV& count) {
   return !llvm::isa<llvm::SCEVCouldNotCompute>(count) && !llvm::SCEVExprContains(&count, [](const llvm::SCEV* part) {

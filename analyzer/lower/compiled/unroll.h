@@ -15,6 +15,9 @@ bool unrollPartly(llvm::Function& kernel, Passes& passes);
 /// False for a loop with a pragma, and for what is left over by `unrollPartly`.
 bool ptxasMayUnroll(const llvm::Loop& loop);
 
+/// Whether the loop was unrolled by a count that does not divide its constant trips.
+bool leavesFromMiddle(const llvm::Loop& loop);
+
 /// nvcc does not divide by a step that is known only at run time.
 bool isCheapCount(const llvm::SCEV& count);
 

@@ -1,6 +1,7 @@
 #include "analyzer/lower/compiled/vectorise.h"
 
 #include "analyzer/lower/compiled/address_register.h"
+#include "analyzer/lower/compiled/chains.h"
 #include "analyzer/lower/control_flow.h"
 
 namespace smemlint {
@@ -42,13 +43,16 @@ bool isOneObject(llvm::ArrayRef<Piece*> members, unsigned bytes) {
   const auto sameCopy = [&](const Piece* piece) {
     return piece->instruction->getDebugLoc() == members.front()->instruction->getDebugLoc();
   };
-  return llvm::any_of(members, promises) || (members.front()->span.element == 1 && llvm::all_of(members, sameCopy));
+  const Piece& first = *members.front();
+  return llvm::any_of(members, promises) ||
+         (first.span.element == 1 && !first.isScalar && llvm::all_of(members, sameCopy));
 }
 
 bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
   const Piece& first = *members.front();
   const unsigned count = bytes / first.span.element;
   if (used == (1U << count) - 1) return true;
+  if (!first.isStore && first.isScalar && count == 8) return used == 0b1'1111 || used == 0b111'1111;
   if (first.isStore || count != 4) return false;
   return used == 0b0111 || (used != 0b0011 && isOneObject(members, bytes));
 }
@@ -63,8 +67,9 @@ public:
       for (auto& instruction : *block) visit(instruction);
     }
     for (auto& piece : pieces) piece.span.alignment = declaredAlignment(piece);
+    cutChains(pieces, runs);
     joinPieces(pieces, flow.dominators(), accepts);
-    alignAsRegisters(pieces, addresses, layout, flow.loops());
+    alignAsRegisters(pieces, addresses, layout, flow);
 
     llvm::MapVector<Instruction*, llvm::SmallVector<Span>> spans;
     for (const auto& piece : pieces) {
@@ -90,9 +95,10 @@ private:
     if (primitive && !isPure(primitive->code)) open.clear();
     const auto access = accessOf(instruction);
     if (!access || !origins.mayBeShared(instruction)) return;
-    if (origins.of(access->pointer).space != Space::Shared || !access->pointer) return open.clear();
+    if (!access->pointer) return open.clear();
     const auto [base, origin] = locate(instruction, *access->pointer);
     Piece piece{.instruction = &instruction, .isStore = access->code != Opcode::Load, .base = base, .origin = origin};
+    piece.isScalar = isWholeElement(*access, addresses[base]);
     pass(piece, access->bytes);
     if (!isMergeable(instruction, *access)) return;
 
@@ -105,6 +111,13 @@ private:
       piece.span = element;
       pieces.push_back(piece);
     }
+  }
+
+  bool isWholeElement(const MemoryAccess& access, const LinearAddress& address) const {
+    const auto array = layout.indexOf.find(address.array);
+    return array != layout.indexOf.end() && access.type &&
+           (access.type->isIntegerTy() || access.type->isFloatingPointTy()) &&
+           layout.arrays[array->second].elementBytes == access.bytes;
   }
 
   std::pair<unsigned, int64_t> locate(const Instruction& instruction, const llvm::Value& pointer) {

@@ -49,7 +49,7 @@ public:
   Decoder(llvm::Function& kernel, const Layout& layout, Places& places, DecodeOptions options)
       : layout(layout), places(places), flow(kernel), origins(!layout.arrays.empty()),
         slice(sliceOf(flow, origins, options.everyValue)), polls(findPolls(flow, slice, origins)),
-        merges(options.merge ? mergeAccesses(flow, layout, origins) : Merges()),
+        merges(options.merge ? mergeAccesses(flow, origins) : Merges()),
         values(program, layout, kernel.getDataLayout()) {}
 
   Program run() {
