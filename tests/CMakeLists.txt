@@ -53,6 +53,6 @@ endforeach()
 
 smemlint_python_test(measurements/samples ../tools/validate compare -j 2 --program $<TARGET_FILE:smemlint>)
 smemlint_python_test(measurements/generated_kernels ../tools/generated-kernels compare data/generated_seed1.json
-                     --need-exact 0.8 --need-verdict 0.99 --program $<TARGET_FILE:smemlint>)
+                     --need-exact 0.975 --need-verdict 0.99 --program $<TARGET_FILE:smemlint>)
 # The longest tests start first.
 set_tests_properties(measurements/samples measurements/generated_kernels PROPERTIES COST 100 LABELS slow)
