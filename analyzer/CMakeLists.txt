@@ -10,7 +10,8 @@ smemlint_layer(lower lower USES model llvm
                PRECOMPILE ${standard} <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
                           <llvm/IR/PassManager.h> <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h>)
 smemlint_layer(execute execute USES model hardware PRECOMPILE ${standard})
-smemlint_layer(explore explore USES model hardware execute PRECOMPILE ${standard})
+smemlint_layer(prove prove USES model z3 PRECOMPILE ${standard} <z3++.h>)
+smemlint_layer(explore explore USES model hardware execute prove PRECOMPILE ${standard})
 smemlint_layer(report report USES model)
 smemlint_layer(driver driver USES model hardware compile frontend lower explore rules report llvm)
 

@@ -17,6 +17,12 @@ smemlint_require("${SMEMLINT_CLANG_LIBRARY}" "Clang 22's shared library" libclan
 smemlint_require("${SMEMLINT_CLANG_INCLUDE}" "Clang 22's headers" libclang-22-dev)
 smemlint_require("${SMEMLINT_CLANG_RESOURCES}" "Clang 22's built-in headers" clang-22)
 
+# It must be the Z3 that libLLVM links, as a process gets only one.
+find_library(SMEMLINT_Z3_LIBRARY z3)
+find_path(SMEMLINT_Z3_INCLUDE z3++.h PATH_SUFFIXES z3)
+smemlint_require("${SMEMLINT_Z3_LIBRARY}" "the Z3 solver" libz3-dev)
+smemlint_require("${SMEMLINT_Z3_INCLUDE}" "Z3's headers" libz3-dev)
+
 find_package(fmt CONFIG QUIET)
 smemlint_require("${fmt_FOUND}" "the fmt library" libfmt-dev)
 find_package(nlohmann_json CONFIG QUIET)
@@ -31,6 +37,9 @@ endif()
 add_library(smemlint_llvm INTERFACE)
 target_include_directories(smemlint_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(smemlint_llvm INTERFACE LLVM)
+add_library(smemlint_z3 INTERFACE)
+target_include_directories(smemlint_z3 SYSTEM INTERFACE ${SMEMLINT_Z3_INCLUDE})
+target_link_libraries(smemlint_z3 INTERFACE ${SMEMLINT_Z3_LIBRARY})
 add_library(smemlint_clang INTERFACE)
 target_link_libraries(smemlint_clang INTERFACE ${SMEMLINT_CLANG_LIBRARY} smemlint_llvm)
 

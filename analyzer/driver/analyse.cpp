@@ -111,6 +111,7 @@ llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Set
 
   Report report = combine(std::move(parts), settings.notes);
   report.shard = settings.shard;
+  report.triedProofs = settings.prove;
   if (!settings.shard) report.unmatchedOptions = findUnmatchedOptions(report, settings);
   return report;
 }
@@ -126,7 +127,9 @@ llvm::Expected<Report> mergeReports(const std::vector<std::string>& paths, const
     parts.push_back(std::get<Report>(std::move(report)));
   }
   if (auto error = checkShards(parts)) return error;
-  return combine(std::move(parts), settings.notes);
+  Report report = combine(std::move(parts), settings.notes);
+  report.triedProofs = settings.prove;
+  return report;
 }
 
 } // namespace smemlint

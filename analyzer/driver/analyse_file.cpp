@@ -34,9 +34,11 @@ KernelReport reportOf(const KernelFacts& facts) {
                       .accesses = facts.costs,
                       .gaps = notesOf(facts.gaps),
                       .assumptions = notesOf(facts.assumptions),
-                      .unreached = facts.unreached};
+                      .unproved = notesOf(facts.unproved),
+.unreached = facts.unreached,
+.cutShort = facts.cutShort};
   if (!facts.gaps.empty()) report.status = facts.failed ? Status::Failed : Status::Partial;
-  if (facts.exhaustive) report.races = Races::NoneProved;
+  if (facts.raceFree) report.races = Races::NoneProved;
   if (!facts.collisions.empty()) report.races = Races::Found;
   for (const AccessCost& cost : facts.costs) {
     report.wavefronts += cost.wavefronts;
@@ -78,6 +80,7 @@ void unifyPaths(Report& report) {
     for (AccessCost& access : entry.accesses) unify(access.site.place.at);
     unifyEach(entry.gaps);
     unifyEach(entry.assumptions);
+unifyEach(entry.unproved);
     llvm::for_each(entry.unreached, unify);
   }
 }
@@ -102,6 +105,7 @@ public:
         add(failure(each.kernel,
                     {{}, "the compiler generated no code for the file: " + parsed.errors.front().message}));
     }
+    checkWithBarriers();
     result.files = {describe(parsed)};
     // Beside kernels that were analysed, unused code is only listed. A file with nothing else must not look clean.
     for (const Skipped& code : result.files.front().skipped)
@@ -160,7 +164,20 @@ private:
     report.source = path;
     if (llvm::none_of(result.kernels, [&](const KernelReport& known) { return saysTheSame(known, report); }))
       result.kernels.push_back(std::move(report));
-    check(facts);
+    for (const BarrierUse& use : facts.barriers)
+      if (!use.redundant) neededBarriers.insert(use.place.at);
+    if (facts.barriers.empty())
+      check(facts);
+    else
+      withBarriers.push_back(facts);
+  }
+
+  /// A barrier's text can go only if no launch or instantiation needs it.
+  void checkWithBarriers() {
+    for (KernelFacts& facts : withBarriers) {
+      std::erase_if(facts.barriers, [&](const BarrierUse& use) { return use.redundant && neededBarriers.contains(use.place.at); });
+      check(facts);
+    }
   }
 
   void check(const KernelFacts& facts) {
@@ -177,6 +194,8 @@ private:
   const Selection& selection;
   const Settings& settings;
   Report result;
+  std::vector<KernelFacts> withBarriers;
+  std::set<Location> neededBarriers;
 };
 
 } // namespace

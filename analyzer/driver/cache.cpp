@@ -54,7 +54,12 @@ Json keyOf(const Settings& settings) {
           settings.checks,
           settings.kernels,
           settings.allowExitedThreads,
-          settings.block.value_or(Dim3{}),
+          settings.prove,
+settings.explainBarriers,
+settings.solverLimit,
+settings.block.value_or(Dim3{}),
+settings.grid.value_or(Dim3{}),
+settings.blockIndex ? Json(*settings.blockIndex) : Json(),
           settings.sharedBytes.value_or(~uint64_t{0}),
           arguments,
           settings.maxSteps};

@@ -93,7 +93,7 @@ private:
   LaneMask lanes;
 };
 
-Word maskOf(unsigned bits) { return ~Word{0} >> (64 - bits); }
+
 
 void computeReal(const Op& op, const Lanewise& each) {
   const unsigned bits = op.bits;

@@ -174,6 +174,7 @@ private:
   void update(const At& at);
   uint64_t datum(uint64_t key, const Part& part) const;
   Taint taintOfRead(const At& at, const Target& target, unsigned lane, const Part& part);
+  bool moveLocally(const At& at, const Access& access);
   Sampled loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, const Part& part, Taint& taint) const;
   void publish(const At& at, unsigned lane, uint32_t position, bool continues);
   void observe(const At& at, unsigned lane, uint32_t position);
@@ -218,6 +219,7 @@ private:
   Element elementOf(uint32_t array, uint32_t position) const;
   void reportConflict(const Conflict& conflict);
   Missing missingFor(const Conflict& conflict) const;
+  bool overwrites(uint32_t site) const;
   bool storesSameValue(const Conflict& conflict) const;
   bool leadsTo(uint32_t fromSite, uint32_t toSite) const;
   void reportAccess(BadAccess access, Unknowns address, Unknowns control);

@@ -6,7 +6,7 @@
 namespace smemlint {
 namespace {
 
-uint64_t maskOf(const Part& part) { return ~uint64_t{0} >> (64 - part.bits); }
+
 
 /// Where a lane's pointer lies in its warp's local memory, if it does.
 std::optional<uint64_t> localPosition(const Program& program, unsigned lane, uint64_t pointer, const Part& part) {
@@ -117,7 +117,7 @@ Touch Machine::touchOf(const At& at, const Target& target, unsigned bytes, Unkno
 }
 
 uint64_t Machine::datum(uint64_t key, const Part& part) const {
-  if (scenario.everyDatum && part.type == Part::Type::Integer) return *scenario.everyDatum & maskOf(part);
+  if (scenario.everyDatum && part.type == Part::Type::Integer) return *scenario.everyDatum & maskOf(part.bits);
   return sampleOf(scenario.data, key, part);
 }
 
@@ -126,13 +126,13 @@ Sampled Machine::loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, cons
     const auto position = localPosition(program, lane, pointer, part);
     if (!position) return {};
     taint = warp.local.taintAt(*position, part.bytes());
-    return {warp.local.load(*position, part.bytes()) & maskOf(part), warp.local.unknownsAt(*position, part.bytes())};
+    return {warp.local.load(*position, part.bytes()) & maskOf(part.bits), warp.local.unknownsAt(*position, part.bytes())};
   }
   if (const uint64_t offset = pointer - address::Table + part.offset;
       offset < program.tables.size() && offset + part.bytes() <= program.tables.size()) {
     uint64_t value = 0;
     std::memcpy(&value, &program.tables[offset], part.bytes());
-    return {value & maskOf(part), 0};
+    return {value & maskOf(part.bits), 0};
   }
   return {datum(pointer + part.offset, part), unknown::Data | unknown::RawData};
 }
@@ -144,9 +144,43 @@ void Machine::fillWithData(const SharedArray& array) {
   memory.markWritten(array.offset, array.bytes);
 }
 
+// Most accesses to a local array are at one index in all lanes, in a loop that the compiler would unroll.
+bool Machine::moveLocally(const At& at, const Access& access) {
+  auto& registers = at.warp.registers;
+  const LaneMask lanes = at.strand.lanes;
+  const uint64_t start = registers.scalar(at.op.in[0]) - address::Local;
+  if (access.space == Space::Shared || !registers.isUniform(at.op.in[0], lanes) || start >= program.localBytes ||
+      start + access.bytes > program.localBytes || registers.tainted(at.op.in[0]) != 0)
+    return false;
+  const Unknowns address = registers.unknowns(at.op.in[0]) & ~unknown::RawData;
+  Storage& local = at.warp.local;
+  for (const Part& part : access.parts) {
+    const auto positionOf = [&](unsigned lane) { return (lane * program.localBytes) + start + part.offset; };
+    if (at.op.code == Opcode::Store) {
+      const auto& values = registers.lanes(part.slot);
+      for (const unsigned lane : EachLane(lanes))
+        local.store(positionOf(lane), part.bytes(), values[lane], registers.unknowns(part.slot) | address,
+                    registers.taint(part.slot, lane));
+      continue;
+    }
+    PerLane<uint64_t> values{};
+    Unknowns unknowns = address;
+    for (const unsigned lane : EachLane(lanes)) {
+      values[lane] = local.load(positionOf(lane), part.bytes()) & maskOf(part.bits);
+      unknowns |= local.unknownsAt(positionOf(lane), part.bytes());
+      registers.setTaint(part.slot, lane, local.taintAt(positionOf(lane), part.bytes()));
+    }
+    registers.setMaybeUniform(part.slot, lanes, values);
+    const bool perLane = !registers.isUniform(part.slot, lanes) && (unknowns & unknown::Data) != 0;
+    registers.unknowns(part.slot) = perLane ? unknowns | unknown::LaneData : unknowns & ~unknown::LaneData;
+  }
+  return true;
+}
+
 void Machine::load(const At& at) {
   auto& registers = at.warp.registers;
   const Access& access = program.accesses[at.op.detail];
+  if (moveLocally(at, access)) return;
   const Unknowns address = registers.unknowns(at.op.in[0]);
   const bool uniform = registers.isUniform(at.op.in[0], at.strand.lanes);
   const auto& pointers = registers.lanes(at.op.in[0]);
@@ -167,7 +201,7 @@ void Machine::load(const At& at) {
       Sampled value;
       if (hasLane(target.valid, lane)) {
         const uint32_t position = target.position[lane] + part.offset;
-        value = {memory.load(position, part.bytes()) & maskOf(part), memory.unknownsAt(position, part.bytes())};
+        value = {memory.load(position, part.bytes()) & maskOf(part.bits), memory.unknownsAt(position, part.bytes())};
         if (memory.countWritten(position, part.bytes()) == 0) value.unknowns |= unknown::Data | unknown::RawData;
         if (tracksTaint()) taint = taintOfRead(at, target, lane, part);
       } else {
@@ -176,7 +210,7 @@ void Machine::load(const At& at) {
       values[lane] = value.value;
       // The address of unknown data adds nothing to its being unknown.
       unknowns |= value.unknowns | ((value.unknowns & unknown::RawData) != 0 ? 0 : address & ~unknown::RawData);
-      if (tracksTaint()) registers.taint(part.slot)[lane] = taint;
+      if (tracksTaint()) registers.setTaint(part.slot, lane, taint);
     }
     registers.setMaybeUniform(part.slot, at.strand.lanes, values);
     const bool perLane = !uniform || (address::isIn(address::Local, pointers[firstLane(at.strand.lanes)]) &&
@@ -189,17 +223,16 @@ void Machine::load(const At& at) {
 void Machine::store(const At& at) {
   auto& registers = at.warp.registers;
   const Access& access = program.accesses[at.op.detail];
+  if (moveLocally(at, access)) return;
   const Unknowns address = registers.unknowns(at.op.in[0]);
   const auto& pointers = registers.lanes(at.op.in[0]);
   const Target target = resolve(at, pointers, access);
   const Unknowns chosenBy = (address | at.strand.control) & ~unknown::RawData;
-  const auto taintOf = [&](const Part& part, unsigned lane) {
-    return tracksTaint() ? registers.taint(part.slot)[lane] : Taint{0};
-  };
+  
   const auto storeLane = [&](unsigned lane) {
     for (const Part& part : access.parts)
       memory.store(target.position[lane] + part.offset, part.bytes(), registers.at(part.slot, lane),
-                   registers.unknowns(part.slot) | chosenBy, taintOf(part, lane));
+                   registers.unknowns(part.slot) | chosenBy, registers.taint(part.slot, lane));
     memory.markWritten(target.position[lane], access.bytes);
   };
   if (target.valid != 0) ++changes;
@@ -217,7 +250,7 @@ void Machine::store(const At& at) {
     for (const Part& part : access.parts) {
       if (const auto position = localPosition(program, lane, pointers[lane], part)) {
         at.warp.local.store(*position, part.bytes(), registers.at(part.slot, lane),
-                            registers.unknowns(part.slot) | (address & ~unknown::RawData), taintOf(part, lane));
+                            registers.unknowns(part.slot) | (address & ~unknown::RawData), registers.taint(part.slot, lane));
       } else if (tracksTaint()) {
         noteUse(at, part.slot, laneBit(lane));
         noteUse(at, at.op.in[0], laneBit(lane));
@@ -231,7 +264,11 @@ void Machine::update(const At& at) {
   const Unknowns address = registers.unknowns(at.op.in[0]);
   const auto& pointers = registers.lanes(at.op.in[0]);
   const Target target = resolve(at, pointers, access);
-  if (checksOrder() && target.valid != 0) shadow.write(touchOf(at, target, access.bytes, address));
+  if (checksOrder() && target.valid != 0) {
+    currentStore = &at;
+    shadow.write(touchOf(at, target, access.bytes, address));
+    currentStore = nullptr;
+  }
   const auto how = static_cast<Combine>(at.op.mode.variant);
   PerLane<uint64_t> olds{};
   Unknowns unknowns = unknown::Schedule;
@@ -257,12 +294,12 @@ void Machine::update(const At& at) {
       unknowns |= memory.unknownsAt(position, part.bytes()) | (address & ~unknown::RawData);
       taint = tracksTaint() ? taintOfRead(at, target, lane, part) : 0;
       const Taint left =
-          tracksTaint() ? std::max(registers.taint(at.op.in[1])[lane], how == Combine::Exchange ? Taint{0} : taint) : 0;
+          tracksTaint() ? std::max(registers.taint(at.op.in[1], lane), how == Combine::Exchange ? Taint{0} : taint) : 0;
       memory.store(position, part.bytes(), value, unknowns | at.unknowns() | (at.strand.control & ~unknown::RawData),
                    left);
     }
     if (hasLane(target.valid, lane)) memory.markWritten(position, access.bytes);
-    if (tracksTaint() && !access.parts.empty()) registers.taint(access.parts.front().slot)[lane] = taint;
+    if (tracksTaint() && !access.parts.empty()) registers.setTaint(access.parts.front().slot, lane, taint);
   }
   if (access.parts.empty()) return;
   registers.set(access.parts.front().slot, at.strand.lanes, olds);

@@ -62,7 +62,14 @@ public:
   }
 
   Unknowns& unknowns(Slot slot) { return headers[slot].unknowns; }
-  PerLane<Taint>& taint(Slot slot) { return taints[slot]; }
+  LaneMask tainted(Slot slot) const { return headers[slot].tainted; }
+  Taint taint(Slot slot, unsigned lane) const { return hasLane(tainted(slot), lane) ? taints[slot][lane] : 0; }
+  void clearTaint(Slot slot, LaneMask lanes) { headers[slot].tainted &= ~lanes; }
+  void setTaint(Slot slot, unsigned lane, Taint taint) {
+    if (taint == 0) return clearTaint(slot, laneBit(lane));
+    headers[slot].tainted |= laneBit(lane);
+    taints[slot][lane] = taint;
+  }
 
 private:
   struct Header {
@@ -70,6 +77,7 @@ private:
     LaneMask uniform = AllLanes; ///< The lanes whose value is `scalar`.
     LaneMask stale = AllLanes;   ///< Those of them that the vector does not show yet.
     Unknowns unknowns = 0;
+    LaneMask tainted = 0;
   };
 
   void spread(Slot slot, LaneMask lanes) {

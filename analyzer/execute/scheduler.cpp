@@ -44,7 +44,7 @@ Machine::Machine(const Program& program, const std::vector<SharedArray>& arrays,
                  Purpose purpose)
     : program(program), arrays(arrays), scenario(scenario), purpose(purpose),
       warpsPerBlock((volume(scenario.block) + WarpSize - 1) / WarpSize), blocks(volume(scenario.cluster)),
-      memory(tracksTaint()), order(warpsPerBlock * blocks.size()),
+       order(warpsPerBlock * blocks.size()),
       shadow(order, warpsPerBlock,
              hasOp(program, [](const Op& op) { return op.code == Opcode::BulkRead || op.code == Opcode::MmaRead; }),
              [this](const Conflict& conflict) { reportConflict(conflict); }),
@@ -66,7 +66,7 @@ Machine::Machine(const Program& program, const std::vector<SharedArray>& arrays,
                      .present = lanes,
                      .live = lanes,
                      .registers = Registers(program, lanes, tracksTaint()),
-                     .local = Storage(tracksTaint()),
+                     
                      .strands = {{.lanes = lanes}}});
   }
 }
@@ -208,7 +208,7 @@ void Machine::follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns cond
   // A value that is chosen by the path taken depends on whatever chose the path.
   const Unknowns chosenBy = (strand.guards.empty() ? 0 : dropGuards(strand)) | (edge.leaves >= 0 ? condition : 0);
   auto& registers = warp.registers;
-  for (const auto& [to, from] : edge.moves) {
+  for (const auto& [to, from, bits] : edge.moves) {
     if (registers.isUniform(from, strand.lanes))
       registers.set(to, strand.lanes, registers.scalar(from));
     else
@@ -216,8 +216,8 @@ void Machine::follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns cond
     const bool whole = strand.lanes == warp.live || edge.enters >= 0;
     registers.unknowns(to) =
         registers.unknowns(from) | (chosenBy & ~unknown::RawData) | (whole ? 0 : registers.unknowns(to));
-    for (const unsigned lane : EachLane(tracksTaint() ? strand.lanes : 0))
-      registers.taint(to)[lane] = registers.taint(from)[lane];
+    for (const unsigned lane : EachLane(strand.lanes & (registers.tainted(to) | registers.tainted(from))))
+      registers.setTaint(to, lane, registers.taint(from, lane));
   }
   if (edge.enters >= 0) strand.rounds[edge.enters] = 0;
   if (edge.repeats < 0) return;

@@ -9,32 +9,36 @@ namespace smemlint {
 
 class Storage {
 public:
-  explicit Storage(bool tracksTaint) : tracksTaint(tracksTaint) {}
+  
 
   void reach(uint64_t end) {
-    if (end <= bytes.size()) return;
+    if (end + sizeof(uint64_t) <= bytes.size()) return;
     bytes.resize(end + Slack);
     written.resize(bytes.size());
     unknowns.resize((bytes.size() / 4) + 1);
-    if (tracksTaint) taints.resize(bytes.size());
+    if (!taints.empty()) taints.resize(bytes.size());
   }
 
   uint64_t load(uint64_t at, unsigned count) const {
     uint64_t value = 0;
-    std::memcpy(&value, &bytes[at], count);
-    return value;
+    std::memcpy(&value, &bytes[at], sizeof value);
+    return value & maskOf(8 * count);
   }
 
   void store(uint64_t at, unsigned count, uint64_t value, Unknowns dependsOn, Taint taint) {
-    std::memcpy(&bytes[at], &value, count);
+    if (count == 4)
+      std::memcpy(&bytes[at], &value, 4);
+    else
+      std::memcpy(&bytes[at], &value, count);
     for (uint64_t word = at / 4; word * 4 < at + count; ++word)
       unknowns[word] = dependsOn | (count < 4 ? unknowns[word] : 0);
-    if (tracksTaint) std::fill_n(&taints[at], count, taint);
+    if (taint != 0) taints.resize(bytes.size());
+    if (!taints.empty()) std::fill_n(&taints[at], count, taint);
   }
 
   Unknowns unknownsAt(uint64_t at, unsigned count) const { return unknowns[at / 4] | unknowns[(at + count - 1) / 4]; }
   Taint taintAt(uint64_t at, unsigned count) const {
-    return tracksTaint ? *std::max_element(&taints[at], &taints[at] + count) : 0;
+    return taints.empty() ? 0 : *std::max_element(&taints[at], &taints[at] + count);
   }
 
   void markWritten(uint64_t at, unsigned count) { std::memset(&written[at], 1, count); }
@@ -49,11 +53,10 @@ public:
 private:
   static constexpr uint64_t Slack = 4096;
 
-  bool tracksTaint;
   std::vector<uint8_t> bytes;
   std::vector<uint8_t> written;
   std::vector<Unknowns> unknowns; ///< For each word.
-  std::vector<Taint> taints;
+  std::vector<Taint> taints; ///< Empty until there is one.
 };
 
 } // namespace smemlint

@@ -51,7 +51,7 @@ void Machine::evaluate(const At& at) {
   if (op.code == Opcode::Special) return readSpecial(at);
   if (op.code == Opcode::Argument) {
     const Sampled& argument = scenario.arguments[registers.scalar(op.in[0])];
-    registers.set(op.result, lanes, argument.value & (~uint64_t{0} >> (64 - op.bits)));
+    registers.set(op.result, lanes, argument.value & maskOf(op.bits));
     registers.unknowns(op.result) = argument.unknowns;
     return;
   }
@@ -155,7 +155,7 @@ void Machine::exchange(const At& at) {
     if (op.code == Opcode::Shuffle) {
       const unsigned source = hasLane(lanes, second[lane] % WarpSize) ? second[lane] % WarpSize : lane;
       results[lane] = values[source];
-      if (tracksTaint()) taints[lane] = registers.taint(op.in[0])[source];
+      if (tracksTaint()) taints[lane] = registers.taint(op.in[0], source);
       continue;
     }
     const LaneMask members = (lanes & second[lane]) | laneBit(lane);
@@ -166,14 +166,14 @@ void Machine::exchange(const At& at) {
                             : combine(static_cast<Combine>(op.mode.variant), 32, results[lane], values[member], 0);
       else if (op.code == Opcode::Ballot ? values[member] != 0 : values[member] == values[lane])
         results[lane] |= laneBit(member);
-      if (tracksTaint()) taints[lane] = std::max(taints[lane], registers.taint(op.in[0])[member]);
+      if (tracksTaint()) taints[lane] = std::max(taints[lane], registers.taint(op.in[0], member));
     }
   }
   const Unknowns unknowns = at.unknowns();
   registers.setMaybeUniform(op.result, lanes, results);
   const bool broadcast = op.code == Opcode::Shuffle && registers.isUniform(op.in[1], lanes);
   registers.unknowns(op.result) = broadcast ? unknowns & ~unknown::LaneData : unknowns;
-  for (const unsigned lane : EachLane(tracksTaint() ? lanes : 0)) registers.taint(op.result)[lane] = taints[lane];
+  for (const unsigned lane : EachLane(tracksTaint() ? lanes : 0)) registers.setTaint(op.result, lane, taints[lane]);
 }
 
 // Sampled data cannot be expected to meet the kernel's assertions, so only those on the launch count.
@@ -193,12 +193,15 @@ void Machine::spreadTaint(const At& at) {
   auto& registers = at.warp.registers;
   // Which results of a matrix product an input reaches is not modelled, and padding usually reaches unused ones.
   const bool drops = op.code == Opcode::Opaque && op.mode.has(flag::MixesLanes);
-  for (const unsigned lane : EachLane(at.strand.lanes)) {
-    const auto of = [&](unsigned operand) { return registers.taint(op.in[operand])[lane]; };
+  LaneMask tainted = 0;
+  for (const Slot operand : op.in) tainted |= registers.tainted(operand);
+  registers.clearTaint(op.result, at.strand.lanes);
+  for (const unsigned lane : EachLane(drops ? 0 : tainted & at.strand.lanes)) {
+    const auto of = [&](unsigned operand) { return registers.taint(op.in[operand], lane); };
     const auto isCleanly = [&](unsigned operand, uint64_t value) {
       return of(operand) == 0 && at.operand(operand, lane) == value;
     };
-    Taint taint = drops || unwrittenReads.empty() ? 0 : std::max({of(0), of(1), of(2), of(3)});
+    Taint taint = std::max({of(0), of(1), of(2), of(3)});
     if (taint != 0 && op.code == Opcode::Select) taint = std::max(of(0), of(at.operand(0, lane) != 0 ? 1 : 2));
     if (taint != 0 && (op.code == Opcode::And || op.code == Opcode::Multiply) && (isCleanly(0, 0) || isCleanly(1, 0)))
       taint = 0;
@@ -206,7 +209,7 @@ void Machine::spreadTaint(const At& at) {
         std::popcount(unwrittenBits[taint - 1]) < op.bits)
       taint = 0;
     if (taint != 0 && op.code == Opcode::Or && op.bits == 1 && (isCleanly(0, 1) || isCleanly(1, 1))) taint = 0;
-    registers.taint(op.result)[lane] = taint;
+    registers.setTaint(op.result, lane, taint);
   }
 }
 

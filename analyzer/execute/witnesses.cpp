@@ -15,9 +15,7 @@ bool inSameRound(const Site& first, const Rounds& firstRounds, const Site& secon
   return true;
 }
 
-bool isPlainWrite(SiteKind kind) {
-  return kind == SiteKind::Store || kind == SiteKind::MatrixStore || kind == SiteKind::AsyncCopy;
-}
+
 
 } // namespace
 
@@ -46,8 +44,7 @@ void Machine::reportConflict(const Conflict& conflict) {
   const Site& second = program.sites[later.site];
   const bool sameRound = inSameRound(first, earlier.rounds, second, later.rounds);
   const bool initialiseAlike = first.kind == SiteKind::BarrierInit && earlier.site == later.site;
-  const bool agree =
-      initialiseAlike || (isPlainWrite(first.kind) && isPlainWrite(second.kind) && storesSameValue(conflict));
+  const bool agree = initialiseAlike || (overwrites(earlier.site) && overwrites(later.site) && storesSameValue(conflict));
   const Missing missing = missingFor(conflict);
   const auto [entry, added] = collisionIndex.try_emplace(
       {std::min(earlier.site, later.site), std::max(earlier.site, later.site), sameRound}, result.collisions.size());
@@ -70,6 +67,13 @@ void Machine::reportConflict(const Conflict& conflict) {
   known.valuesAgree = agreed && agree;
 }
 
+// An exchange whose result nothing needs is only a store.
+bool Machine::overwrites(uint32_t site) const {
+  const SiteKind kind = program.sites[site].kind;
+  return kind == SiteKind::Store || kind == SiteKind::MatrixStore || kind == SiteKind::AsyncCopy ||
+         program.sites[site].discardsOldValue;
+}
+
 // Memory still holds what the earlier store wrote. Without values, stores are taken to agree until a run has them.
 bool Machine::storesSameValue(const Conflict& conflict) const {
   if (!tracksTaint() || !currentStore) return !tracksTaint();
@@ -79,17 +83,17 @@ bool Machine::storesSameValue(const Conflict& conflict) const {
     return part.slot == 0 || std::ranges::count(program.constants, part.slot, &std::pair<Slot, uint64_t>::first) > 0;
   };
   const auto& parts = program.accesses[at.op.detail].parts;
-  if (conflict.earlier.site == conflict.later.site && parts.size() == 1 && isConstant(parts.front())) return true;
+  if (conflict.earlier.site == conflict.later.site && at.op.code == Opcode::Store && parts.size() == 1 && isConstant(parts.front())) return true;
   const uint32_t start = currentTarget->position[lane];
   const auto matches = [&](unsigned offset, unsigned bytes, uint64_t value) {
     const bool covers = start + offset < (conflict.position | 3) + 1 && conflict.position < start + offset + bytes;
     const uint32_t from = std::max(start + offset, conflict.position);
     const unsigned count = std::min(start + offset + bytes, (conflict.position | 3) + 1) - from;
     return !covers || memory.load(from, count) ==
-                          ((value >> (8 * (from - start - offset))) & (~uint64_t{0} >> (64 - (8 * count))));
+                          ((value >> (8 * (from - start - offset))) & maskOf(8 * count));
   };
-  if (at.op.code == Opcode::AsyncCopy)
-    return matches(conflict.position - start, 4, copiedWord(at, lane, conflict.position - start));
+  if (at.op.code == Opcode::Atomic) return matches(0, program.sites[at.op.site].bytes, at.operand(1, lane));
+  if (at.op.code == Opcode::AsyncCopy) return matches(conflict.position - start, 4, copiedWord(at, lane, conflict.position - start));
   return std::ranges::all_of(parts, [&](const Part& part) {
     return matches(part.offset, part.bytes(), at.warp.registers.at(part.slot, lane));
   });
@@ -165,10 +169,8 @@ void Machine::reportAccess(BadAccess access, Unknowns address, Unknowns control)
 }
 
 void Machine::noteUse(const At& at, Slot slot, LaneMask lanes) {
-  for (const unsigned lane : EachLane(sawUnmodelled ? 0 : lanes)) {
-    const Taint taint = at.warp.registers.taint(slot)[lane];
-    if (taint == 0) continue;
-    BadAccess read = unwrittenReads[taint - 1];
+  for (const unsigned lane : EachLane(sawUnmodelled ? 0 : lanes & at.warp.registers.tainted(slot))) {
+    BadAccess read = unwrittenReads[at.warp.registers.taint(slot, lane) - 1];
     read.use = program.sites[at.op.site].place.at;
     reportAccess(read, read.evidence.address | (writeUnknowns[read.element.array] & unknown::Data),
                  read.evidence.control);

@@ -65,7 +65,7 @@ Launch chosen(const Launch& launch, const HostExpression& condition, bool holds)
 }
 
 /// Only the guards that share a variable with the choices count: the search may fail on unrelated ones.
-bool isFeasible(const Launch& launch, size_t firstChoice) {
+bool isFeasible(const Launch& launch, size_t firstChoice, GuardSolver& solver) {
   std::vector<const HostNode*> variables;
   std::vector<HostExpression> guards;
   Bindings wanted;
@@ -77,11 +77,11 @@ bool isFeasible(const Launch& launch, size_t firstChoice) {
     for (const auto* variable : own)
       if (wanted.try_emplace(variable, FirstGuess).second) variables.push_back(variable);
   }
-  return satisfy(guards, variables, wanted).has_value();
+  return solver.satisfy(guards, variables, wanted).has_value();
 }
 
 /// Guessed blocks are powers of two. Where the user types the size and the host checks it, others are meant to work.
-std::optional<Launch> withUnevenBlock(const Launch& launch) {
+std::optional<Launch> withUnevenBlock(const Launch& launch, GuardSolver& solver) {
   const auto inputs = unknownsOf(launch.block[0]);
   if (inputs.size() != 1 || inputs.front()->op != HostOp::Input) return std::nullopt;
   for (const Number threads : UnevenBlocks) {
@@ -96,7 +96,7 @@ std::optional<Launch> withUnevenBlock(const Launch& launch) {
       for (const auto* other : unknownsOf(guard)) passes &= other->operands.empty();
     }
     uneven.blockFromInput = true;
-    if (passes && checks > 0 && isFeasible(uneven, 0)) return uneven;
+    if (passes && checks > 0 && isFeasible(uneven, 0, solver)) return uneven;
   }
   return std::nullopt;
 }
@@ -104,6 +104,7 @@ std::optional<Launch> withUnevenBlock(const Launch& launch) {
 } // namespace
 
 std::vector<Launch> configurationsOf(const Launch& launch) {
+  GuardSolver solver;
   std::vector<Launch> done;
   std::vector<Launch> pending{launch};
   for (size_t splits = 0; !pending.empty(); ++splits) {
@@ -117,11 +118,11 @@ std::vector<Launch> configurationsOf(const Launch& launch) {
     if (!choice) done.push_back(next);
     for (const bool holds : {false, true})
       if (choice)
-        if (Launch part = chosen(next, choice, holds); isFeasible(part, launch.guards.size()))
+        if (Launch part = chosen(next, choice, holds); isFeasible(part, launch.guards.size(), solver))
           pending.push_back(std::move(part));
   }
   for (size_t index = done.size(); index-- > 0;)
-    if (auto uneven = withUnevenBlock(done[index])) done.push_back(std::move(*uneven));
+    if (auto uneven = withUnevenBlock(done[index], solver)) done.push_back(std::move(*uneven));
   return done.empty() ? std::vector{launch} : done;
 }
 

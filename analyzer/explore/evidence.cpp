@@ -1,5 +1,7 @@
 #include "analyzer/explore/evidence.h"
 
+#include "analyzer/explore/argument_dependence.h"
+
 #include <algorithm>
 
 namespace smemlint {
@@ -42,6 +44,7 @@ void describe(Evidence& evidence, const Trial& trial, const Sampler& sampler) {
                        sampler.takesBlockFromInput();
 
   evidence.block = trial.scenario.block;
+  if (trial.sample.found) evidence.options = sampler.optionsFor(trial.scenario, *trial.sample.found);
   evidence.values = sampler.describe(trial.scenario, all);
   evidence.sampled = guessed || !trial.scenario.tensorBytes.empty() ||
                      (all & (sampler.unseen() | sampler.accepted() | unknown::Data | unknown::Schedule)) != 0;
@@ -112,6 +115,18 @@ void gatherFaults(const Survey& survey, const Sampler& sampler, KernelFacts& fac
   facts.badAccesses = merge(survey, sampler, &RunResult::badAccesses);
 }
 
+void gatherNewFaults(const Survey& survey, const Sampler& sampler, KernelFacts& facts) {
+  const auto add = [&](auto& known, auto list) {
+    for (auto& fact : merge(survey, sampler, list)) {
+      if (survey.block() != facts.block) fact.evidence.avoidedByBlock = facts.block;
+      if (!findSame(known, fact)) known.push_back(std::move(fact));
+    }
+  };
+  add(facts.collisions, &RunResult::collisions);
+  add(facts.barrierFaults, &RunResult::barrierFaults);
+  add(facts.badAccesses, &RunResult::badAccesses);
+}
+
 void gatherCosts(const Survey& survey, const Sampler& sampler, const LoweredKernel& lowered, uint64_t maxSteps,
                  KernelFacts& facts) {
   std::vector<std::pair<const Trial*, std::vector<AccessCost>>> runs;
@@ -137,10 +152,12 @@ void gatherCosts(const Survey& survey, const Sampler& sampler, const LoweredKern
   }
   if (!runs.empty()) facts.costs = runs.front().second;
 
+  ArgumentDependence dependence(sampler, lowered);
   for (const auto& [trial, costs] : runs)
     for (AccessCost cost : costs) {
       if (!conflicts(cost) || findSame(facts.conflicts, cost)) continue;
       describe(cost.evidence, *trial, sampler);
+      cost.evidence.dependence = dependence.of(cost, *trial);
       const auto avoids = [&](const auto& other) {
         const AccessCost* same = findSame(other.second, cost);
         return other.first->sample.typical && same && !conflicts(*same);

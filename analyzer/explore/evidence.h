@@ -8,6 +8,9 @@ namespace smemlint {
 /// Fills in the collisions, barrier faults and bad accesses.
 void gatherFaults(const Survey& survey, const Sampler& sampler, KernelFacts& facts);
 
+/// Adds those that are not there yet. The survey may be of another block shape.
+void gatherNewFaults(const Survey& survey, const Sampler& sampler, KernelFacts& facts);
+
 /// Runs the compiled view, and fills in the costs and conflicts.
 void gatherCosts(const Survey& survey, const Sampler& sampler, const LoweredKernel& lowered, uint64_t maxSteps,
                  KernelFacts& facts);

@@ -1,6 +1,8 @@
 #include "analyzer/explore/explore.h"
 
+#include "analyzer/explore/barrier_uses.h"
 #include "analyzer/explore/evidence.h"
+#include "analyzer/explore/search.h"
 #include "analyzer/hardware/architecture.h"
 #include "analyzer/lower/address.h"
 
@@ -55,7 +57,10 @@ void noteGaps(const Survey& survey, const LoweredKernel& lowered, const Settings
   if (first.result.ending == Ending::Rejected)
     gaps[first.result.endSite] =
         "every sample traps, fails an assertion or divides by zero; give valid values with --arg and --block";
-  if (first.result.ending == Ending::Stuck && first.result.barrierFaults.empty() && first.result.collisions.empty())
+  // A fault that is certain explains a hang. One that may be only a note must not hide it.
+  const auto isCertain = [](const auto& fault) { return (fault.evidence.address & ~unknown::BlockIndex) == 0; };
+  if (first.result.ending == Ending::Stuck && first.result.barrierFaults.empty() &&
+      std::ranges::none_of(first.result.collisions, [&](const Collision& each) { return isCertain(each) && !each.valuesAgree; }))
     gaps.try_emplace(first.result.endSite, "a wait never ended, so the code after it was not run");
   if (std::ranges::all_of(survey.trials(), [](const Trial& trial) { return trial.result.exceedsSharedLimit; }))
     gaps.try_emplace(0, "every sample needs more dynamic shared memory than exists; give realistic sizes with --arg");
@@ -85,7 +90,7 @@ KernelFacts factsOf(Survey& survey, const Sampler& sampler, const LoweredKernel&
                     KernelFacts facts) {
   facts.block = survey.block();
   if (survey.trials().front().result.ending == Ending::Rejected) return facts;
-  survey.widen();
+  facts.cutShort = survey.cutShort();
   gatherFaults(survey, sampler, facts);
   gatherCosts(survey, sampler, lowered, settings.maxSteps, facts);
   return facts;
@@ -98,11 +103,11 @@ bool hasUnchallengedFact(const KernelFacts& facts) {
   return some(facts.collisions) || some(facts.barrierFaults) || some(facts.badAccesses) || some(facts.conflicts);
 }
 
-std::optional<std::string> obstacleTo(const KernelFacts& facts) {
+std::optional<std::string> obstacleTo(const KernelFacts& facts, const Sampler& sampler) {
   if (!isLaunchable(facts.block))
     return fmt::format("a block of {}x{}x{} threads cannot be launched", facts.block[0], facts.block[1],
                        facts.block[2]);
-  if (volume(facts.kernel.cluster.value_or(Dim3{1, 1, 1})) > address::MaxRanks)
+  if (volume(sampler.clusterShape()) > address::MaxRanks)
     return fmt::format("clusters of more than {} blocks are not modelled", address::MaxRanks);
   if (facts.budget.staticBytes > hardware::maxSharedBytes(RoomiestArchitecture))
     return "its shared variables fit on no GPU, so it was not run";
@@ -126,10 +131,10 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   facts.blockSource = sampler.blockSource();
   facts.budget.dynamicBytes = sampler.fixedDynamicBytes();
   facts.budget.acceptedBytes = sampler.acceptedExcess();
-  facts.exhaustive = lowered.trivial;
+  facts.raceFree = lowered.trivial;
   if (lowered.trivial) return facts;
   const Place start{.at = facts.launch.value_or(kernel.location)};
-  if (const auto obstacle = obstacleTo(facts)) {
+  if (const auto obstacle = obstacleTo(facts, sampler)) {
     facts.gaps.push_back({start, *obstacle});
     return facts;
   }
@@ -148,6 +153,10 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
     facts.gaps.push_back({start, "no values were found that pass the host's guards; give some with --arg"});
     return facts;
   }
+  chosen.widen();
+  const Subject subject{kernel, lowered, sampler, settings};
+  Search search(subject, chosen);
+  search.findInputs();
   facts = factsOf(chosen, sampler, lowered, settings, std::move(facts));
   noteGaps(chosen, lowered, settings, facts);
   if (sampler.guessesCluster())
@@ -158,13 +167,18 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
     if (compared == MaxOtherShapes || !hasUnchallengedFact(facts)) break;
     Survey& other = index < surveys.size() ? surveys[index] : surveyNext();
     if (&other == &chosen || misfitOf(other) > misfitOf(chosen)) continue;
+    other.widen();
     compareWithShape(facts, factsOf(other, sampler, lowered, settings, {}), other);
     ++compared;
   }
   const bool fixedShape = facts.blockSource <= BlockSource::Annotation;
-  facts.exhaustive = fixedShape && chosen.influence() == 0 && facts.gaps.empty() && facts.assumptions.empty() &&
+  facts.raceFree = fixedShape && chosen.influence() == 0 && facts.gaps.empty() && facts.assumptions.empty() &&
                      facts.badAccesses.empty() && facts.barrierFaults.empty() &&
                      chosen.trials().front().scenario.dynamicBytes.value_or(Sampled{}).unknowns == 0;
+  if (settings.prove && !facts.raceFree && facts.collisions.empty()) search.prove(facts);
+  search.addPreconditions(facts);
+  if (settings.prove)
+    facts.barriers = barrierUsesOf(subject, chosen, facts);
   return facts;
 }
 

@@ -1,126 +1,190 @@
 #include "analyzer/explore/guard_solver.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
 namespace smemlint {
 namespace {
 
-constexpr unsigned MaxChanges = 12;
-/// Nodes evaluated in one search. Most that get this far have no solution.
-constexpr size_t MaxWork = 1'000'000;
-constexpr unsigned Hopeless = 1000;
-constexpr Number MaxCandidate = 1 << 30;
+using Index = HostTape::Index;
 
-/// How many comparisons must change for a condition to hold, which guides the search through `&&` and `||`.
-class Distance {
-public:
-  explicit Distance(const Bindings& bindings) : bindings(bindings) {}
+/// Entries recomputed in one search. Most that get this far have no solution.
+constexpr size_t MaxWork = 400'000;
+constexpr size_t MuchWork = 30'000;
+constexpr double MaxCandidate = 1 << 30;
 
-  unsigned to(const HostExpression& condition, bool wanted) {
-    auto& own = memo[wanted ? 1 : 0];
-    if (const auto known = own.find(condition.get()); known != own.end()) return known->second;
-    const unsigned distance = compute(condition, wanted);
-    return own[condition.get()] = distance;
+/// The nearest come first. Zero passes most upper bounds, but leaves a kernel nothing to do, so it comes last.
+std::vector<double> candidatesNear(double wanted, const std::vector<double>& landmarks) {
+  std::vector<std::pair<double, double>> ranked;
+  const auto add = [&](double value) {
+    if (value < 0 || value > MaxCandidate || value == wanted) return;
+    const double ratio = (value + 1) / (std::fabs(wanted) + 1);
+    ranked.emplace_back(value == 0 ? HUGE_VAL : std::max(ratio, 1 / ratio), value);
+  };
+  add(0);
+  for (unsigned power = 0; power <= 20; ++power) add(1U << power);
+  for (const double landmark : landmarks) {
+    for (const double near : {landmark - 1, landmark, landmark + 1}) add(near);
+    if (landmark <= 1) continue;
+    add(std::ceil(wanted / landmark) * landmark);
+    add(std::floor(wanted / landmark) * landmark);
   }
-
-private:
-  unsigned compute(const HostExpression& condition, bool wanted) {
-    const auto& parts = condition->operands;
-    if (condition->op == HostOp::Constant) return (condition->value != 0) == wanted ? 0 : Hopeless;
-    if (condition->op == HostOp::Named && !bindings.contains(condition.get())) return to(parts[0], wanted);
-    if (condition->op == HostOp::Equal && parts[1]->op == HostOp::Constant && parts[1]->value == 0)
-      return to(parts[0], !wanted);
-    if (condition->op == HostOp::Select)
-      return std::min(
-          {to(parts[0], true) + to(parts[1], wanted), to(parts[0], false) + to(parts[2], wanted), Hopeless});
-    const Number value = evaluate(condition, bindings);
-    return !std::isnan(value) && (value != 0) == wanted ? 0 : 1;
-  }
-
-  const Bindings& bindings;
-  std::array<std::unordered_map<const HostNode*, unsigned>, 2> memo;
-};
-
-unsigned distanceOf(const std::vector<HostExpression>& constraints, const Bindings& bindings) {
-  Distance distance(bindings);
-  unsigned total = 0;
-  for (const auto& constraint : constraints) total += distance.to(constraint, true);
-  return total;
+  std::ranges::sort(ranked);
+  std::vector<double> candidates;
+  for (const auto& [rank, value] : ranked)
+    if (candidates.empty() || candidates.back() != value) candidates.push_back(value);
+  return candidates;
 }
 
-/// The constraints that one variable occurs in.
-struct Affected {
-  std::vector<HostExpression> constraints;
-  unsigned distance = 0;
-  size_t nodes = 0;
+class Search {
+public:
+  Search(HostTape& tape, std::vector<Index> roots, const std::vector<const HostNode*>& free, Bindings& bindings)
+      : tape(tape), roots(std::move(roots)), entries(tape.below(this->roots)), bindings(bindings) {
+    for (const Index index : entries) {
+      const HostNode* node = tape[index].variable;
+      if (!node) continue;
+      tape.set(index, bindings.contains(node) ? bindings.at(node) : NAN);
+      if (const auto place = std::ranges::find(free, node); place != free.end())
+        variables[place - free.begin()].index = index;
+    }
+    tape.recompute(entries);
+  }
+
+  bool run() {
+    for (bool improved = true; improved && distance() > 0;) {
+      improved = false;
+      for (const Index root : roots)
+        while (tape[root].distance[1] > 0 && improve(root)) improved = true;
+    }
+    return distance() == 0;
+  }
+
+  /// Gives each variable its wanted value where the constraints still hold.
+  void approach(const Bindings& wanted) {
+    std::set<const HostNode*> constrained;
+    for (auto& [order, variable] : variables) {
+      const HostNode* node = tape[variable.index].variable;
+      constrained.insert(node);
+      assign(variable, wanted.at(node));
+      if (distance() == 0)
+        bindings[node] = wanted.at(node);
+      else
+        assign(variable, bindings.at(node));
+    }
+    for (const auto& [node, value] : wanted)
+      if (!constrained.contains(node)) bindings[node] = value;
+  }
+
+  size_t effort() const { return work; }
+
+private:
+  struct Variable {
+    Index index = 0;
+    std::vector<Index> dependents; ///< Found on first use.
+  };
+
+  unsigned distance() const {
+    unsigned total = 0;
+    for (const Index root : roots) total += tape[root].distance[1];
+    return total;
+  }
+
+  void assign(Variable& variable, Number value) {
+    if (variable.dependents.empty()) variable.dependents = tape.above(variable.index, entries);
+    work += tape.change(variable.index, value, variable.dependents) + roots.size();
+  }
+
+  /// The values of what the variable is combined with or compared to.
+  std::vector<double> landmarksOf(const Variable& variable) const {
+    std::vector<double> landmarks;
+    for (const Index dependent : variable.dependents)
+      for (const Index operand : tape[dependent].operands)
+        if (std::isfinite(tape[operand].value)) landmarks.push_back(std::trunc(static_cast<double>(tape[operand].value)));
+    std::ranges::sort(landmarks);
+    landmarks.erase(std::ranges::unique(landmarks).begin(), landmarks.end());
+    return landmarks;
+  }
+
+  /// Makes the best change to one variable of a failing constraint, if any helps.
+  bool improve(Index root) {
+    const auto own = tape.below(std::array{root});
+    const unsigned before = distance();
+    const unsigned ideal = before - tape[root].distance[1];
+    std::pair best(before, false);
+    std::optional<std::pair<Variable*, Number>> chosen;
+    for (auto& [order, variable] : variables) {
+      if (best <= std::pair(ideal, false) || work > MaxWork) break;
+      if (!std::ranges::binary_search(own, variable.index)) continue;
+      const Number original = tape[variable.index].value;
+      assign(variable, original);
+      for (const double candidate : candidatesNear(static_cast<double>(original), landmarksOf(variable))) {
+        assign(variable, candidate);
+        const std::pair now(distance(), candidate == 0);
+        if (now < best) chosen = {&variable, candidate};
+        best = std::min(best, now);
+        if (now.first <= ideal || work > MaxWork) break;
+      }
+      assign(variable, original);
+    }
+    if (!chosen) return false;
+    assign(*chosen->first, chosen->second);
+    bindings[tape[chosen->first->index].variable] = chosen->second;
+    return true;
+  }
+
+  HostTape& tape;
+  std::vector<Index> roots;
+  std::vector<Index> entries;
+  std::map<size_t, Variable> variables; ///< In the caller's order.
+  Bindings& bindings;
+  size_t work = 0;
 };
 
-std::vector<Number> candidatesNear(Number wanted, const std::set<Number>& landmarks) {
-  std::set<Number> all;
-  for (unsigned power = 0; power <= 20; ++power) all.insert(1U << power);
-  for (const Number landmark : landmarks) {
-    all.insert({landmark - 1, landmark, landmark + 1});
-    if (landmark > 1) all.insert({std::ceil(wanted / landmark) * landmark, std::floor(wanted / landmark) * landmark});
+std::vector<Index> rootsOf(HostTape& tape, const std::vector<HostExpression>& constraints) {
+  std::vector<Index> roots;
+  for (const auto& constraint : constraints)
+    if (const Index root = tape.add(constraint); std::ranges::find(roots, root) == roots.end()) roots.push_back(root);
+  return roots;
+}
+
+/// Whether one value must equal two constants, as it must for most blocks that are tried against a `switch`.
+bool contradict(const HostTape& tape, const std::vector<Index>& roots) {
+  std::map<Index, Index> required;
+  for (const Index root : roots) {
+    auto [value, constant, unused] = tape[root].operands;
+    if (tape[root].op != HostOp::Equal || tape[constant].op != HostOp::Constant || tape[constant].value < 0) continue;
+    while (tape[value].op == HostOp::Wrap && std::fabs(tape[value].literal) >= 32) value = tape[value].operands[0];
+    if (required.try_emplace(value, constant).first->second != constant) return true;
   }
-  std::vector<Number> candidates;
-  std::ranges::copy_if(all, std::back_inserter(candidates),
-                       [](Number value) { return value >= 0 && value <= MaxCandidate; });
-  std::ranges::sort(candidates, {}, [&](Number value) {
-    return std::pair(value == 0 && wanted != 0, std::fabs(std::log((value + 1) / (std::fabs(wanted) + 1))));
-  });
-  return candidates;
+  return false;
 }
 
 } // namespace
 
-std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
-                                const std::vector<const HostNode*>& variables, Bindings wanted) {
-  unsigned distance = distanceOf(constraints, wanted);
-  size_t work = 0;
-  for (unsigned change = 0; distance > 0 && change < MaxChanges; ++change) {
-    std::set<Number> landmarks{0};
-    std::unordered_map<const HostNode*, Affected> affected;
-    for (const auto& constraint : constraints) {
-      const unsigned own = distanceOf({constraint}, wanted);
-      const auto nodes = nodesOf(constraint, wanted);
-      for (const auto* node : nodes) {
-        if (node->isUnknown()) {
-          affected[node].constraints.push_back(constraint);
-          affected[node].distance += own;
-          affected[node].nodes += nodes.size();
-        }
-        const Number value = wanted.contains(node) ? wanted.at(node) : node->value;
-        if ((node->op == HostOp::Constant || wanted.contains(node)) && std::isfinite(value))
-          landmarks.insert(std::trunc(value));
-      }
-    }
-    // Zero passes most upper bounds, but leaves a kernel nothing to do, so any other change is preferred.
-    std::pair best(distance, false);
-    std::optional<std::pair<const HostNode*, Number>> chosen;
-    for (const auto* variable : variables) {
-      const Affected& its = affected[variable];
-      if (its.distance == 0 || best == std::pair(0U, false) || work > MaxWork) continue;
-      const Number original = wanted.at(variable);
-      for (const Number candidate : candidatesNear(original, landmarks)) {
-        work += its.nodes;
-        if (work > MaxWork) break;
-        wanted[variable] = candidate;
-        const std::pair now(distance - its.distance + distanceOf(its.constraints, wanted), candidate == 0);
-        if (now < best) chosen = {variable, candidate};
-        best = std::min(best, now);
-        if (now.first == distance - its.distance) break;
-      }
-      wanted[variable] = original;
-    }
-    if (!chosen) break;
-    distance = best.first;
-    wanted[chosen->first] = chosen->second;
+std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& constraints,
+                                             const std::vector<const HostNode*>& variables, Bindings wanted, const Bindings* known) {
+  const auto roots = rootsOf(tape, constraints);
+  if (contradict(tape, roots)) return std::nullopt;
+  if (!known || !isHard) {
+    Bindings found = wanted;
+    Search direct(tape, roots, variables, found);
+    const bool solved = direct.run();
+    isHard |= known && direct.effort() > MuchWork;
+    if (solved) return found;
   }
-  if (distance > 0) return std::nullopt;
-  return wanted;
+  if (!known) return std::nullopt;
+  Bindings found = *known;
+  Search repair(tape, roots, variables, found);
+  if (!repair.run()) return std::nullopt;
+  repair.approach(wanted);
+  return found;
+}
+
+size_t GuardSolver::dropUnsolved(std::vector<HostExpression>& constraints,
+                                 const std::vector<const HostNode*>& variables, Bindings& wanted) {
+  Search(tape, rootsOf(tape, constraints), variables, wanted).run();
+  return std::erase_if(constraints, [&](const auto& each) { return tape[tape.add(each)].distance[1] > 0; });
 }
 
 } // namespace smemlint

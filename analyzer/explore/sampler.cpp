@@ -1,7 +1,6 @@
 #include "analyzer/explore/sampler.h"
 
 #include "analyzer/explore/block_guess.h"
-#include "analyzer/explore/guard_solver.h"
 #include "analyzer/lower/address.h"
 
 #include <fmt/format.h>
@@ -16,6 +15,7 @@ namespace {
 constexpr Number RealSample = 2;
 constexpr Number Unbounded = 1 << 24;
 constexpr int64_t ProbeSize = 512;
+constexpr size_t MaxNodes = 1000;
 
 HostExpression equals(const HostExpression& expression, Number value) {
   return hostOperation(HostOp::Equal, {expression, hostConstant(value)});
@@ -31,6 +31,19 @@ Launch unseenLaunch(const Kernel& kernel) {
   for (const auto& parameter : kernel.parameters)
     launch.arguments.push_back(parameter.kind == Parameter::Kind::Flag ? hostNot(hostNot(unseen())) : unseen());
   return launch;
+}
+
+/// What the host looks up in a large table, by values that are not known, is as good as unknown.
+void forgetIntricateParts(Launch& launch) {
+  const auto isIntricate = [](const HostExpression& expression) { return nodesOf(expression).size() > MaxNodes; };
+  const auto forget = [&](HostExpression& expression) {
+    if (isIntricate(expression) && std::isnan(evaluate(expression))) expression = hostVariable(HostOp::Unseen, "", {expression});
+  };
+  std::ranges::for_each(launch.grid, forget);
+  std::ranges::for_each(launch.block, forget);
+  std::ranges::for_each(launch.arguments, forget);
+  std::ranges::for_each(launch.guards, forget);
+  forget(launch.sharedBytes);
 }
 
 uint32_t extentOf(Number value) { return static_cast<uint32_t>(std::clamp<int64_t>(toInteger(value), 0, INT32_MAX)); }
@@ -52,8 +65,10 @@ Sampler::Sampler(const Kernel& kernel, const Launch* seen, const Annotation* ann
       cluster(kernel.cluster.value_or(launch.cluster.value_or(Dim3{2, 1, 1}))) {
   // Only a kernel that looks beyond its block needs the others to be run.
   if (!lowered.hints.usesCluster) cluster = {1, 1, 1};
+  forgetIntricateParts(launch);
   applyOptions();
   if (annotation) fillIn(*annotation);
+  solver = GuardSolver(pinned);
   collectVariables();
   chooseBlocks();
 
@@ -92,6 +107,7 @@ void Sampler::applyOptions() {
     knowsSharedBytes = !changed || sharedBefore != evaluate(launch.sharedBytes, pinned);
     source = BlockSource::Option;
   }
+  for (unsigned axis = 0; settings.grid && axis < 3; ++axis) pin(launch.grid[axis], (*settings.grid)[axis]);
   if (settings.sharedBytes) {
     replaced.push_back(std::exchange(launch.sharedBytes, hostConstant(*settings.sharedBytes)));
     knowsSharedBytes = true;
@@ -114,11 +130,12 @@ void Sampler::fillIn(const Annotation& annotation) {
 
 void Sampler::collectVariables() {
   std::set<const HostNode*> seen;
+  const auto addVariable = [&](const HostNode* variable, std::set<const HostNode*>* role) {
+    if (seen.insert(variable).second) variables.push_back(variable);
+    if (role) role->insert(variable);
+  };
   const auto add = [&](const HostExpression& expression, std::set<const HostNode*>* role) {
-    for (const auto* variable : unknownsOf(expression, pinned)) {
-      if (seen.insert(variable).second) variables.push_back(variable);
-      if (role) role->insert(variable);
-    }
+    for (const auto* variable : unknownsOf(expression, pinned)) addVariable(variable, role);
   };
   for (size_t index = 0; index < kernel.parameters.size(); ++index) {
     const auto kind = kernel.parameters[index].kind;
@@ -134,21 +151,34 @@ void Sampler::collectVariables() {
   for (const auto& extent : launch.grid) add(extent, nullptr);
 
   // Only the guards that are linked to the launch's variables matter.
-  std::vector<HostExpression> rest = std::exchange(launch.guards, {});
-  for (const auto& guard : rest)
-    for (const auto* variable : unknownsOf(guard, pinned))
-      for (const auto& checked : variable->operands)
-        for (const auto* input : unknownsOf(checked, pinned)) checkedUnseen.insert(input);
-  const auto isLinked = [&](const HostExpression& guard) {
-    return std::ranges::any_of(unknownsOf(guard, pinned),
-                               [&](const auto* variable) { return seen.contains(variable); });
+  
+  std::vector<std::pair<HostExpression, std::vector<const HostNode*>>> rest;
+  std::set<const HostNode*> inGuards;
+  for (const auto& guard : std::exchange(launch.guards, {}))
+    for (const auto* variable : rest.emplace_back(guard, unknownsOf(guard, pinned)).second) inGuards.insert(variable);
+  for (const auto* variable : inGuards)
+    for (const auto& checked : variable->operands)
+      for (const auto* input : unknownsOf(checked, pinned)) checkedUnseen.insert(input);
+  const auto isLinked = [&](const auto& guard) {
+    return std::ranges::any_of(guard.second, [&](const auto* variable) { return seen.contains(variable); });
   };
   for (auto next = std::ranges::find_if(rest, isLinked); next != rest.end();
        next = std::ranges::find_if(rest, isLinked)) {
-    add(*next, &guarded);
-    launch.guards.push_back(*next);
+    for (const auto* variable : next->second) addVariable(variable, &guarded);
+    launch.guards.push_back(next->first);
     rest.erase(next);
   }
+  solveGuards();
+}
+
+// Samples ignore the guards that defeat the search, and so count as values that callers may never pass.
+void Sampler::solveGuards() {
+  passing = wantedBy({.size = ProbeSize});
+  if (solver.dropUnsolved(launch.guards, variables, passing) > 0) {
+    checkedUnseen.insert(variables.begin(), variables.end());
+    knowsSharedBytes &= unknownsOf(launch.sharedBytes, pinned).empty();
+  }
+  
 }
 
 void Sampler::classify(const HostExpression& expression, Unknowns bits) {
@@ -165,19 +195,27 @@ void Sampler::chooseBlocks() {
     open |= std::isnan(extent);
   }
   const auto plausible = open ? plausibleBlocks(fixed, lowered.hints, kernel.launchBound) : std::vector{fixed};
-  std::vector<Dim3> candidates = plausible;
-  for (uint32_t threads = 1; open && fixed[0] == 0 && threads <= MaxBlockThreads; threads *= 2)
-    candidates.push_back({threads, std::max(1U, fixed[1]), std::max(1U, fixed[2])});
-  const auto isProducible = [&](const Dim3& shape) { return bind(shape, {.size = ProbeSize}).has_value(); };
-  std::set<Dim3> producible;
-  for (const auto& shape : candidates)
-    if (!producible.contains(shape) && isProducible(shape)) producible.insert(shape);
-  std::ranges::copy_if(plausible, std::back_inserter(shapes),
-                       [&](const Dim3& shape) { return producible.contains(shape); });
-  if (shapes.empty()) shapes.assign(producible.rbegin(), producible.rend());
+  
+  std::vector<Dim3> others;
+  for (uint32_t threads = 1; open && fixed[0] == 0 && threads <= kernel.launchBound.value_or(MaxBlockThreads); threads *= 2)
+    others.push_back({threads, std::max(1U, fixed[1]), std::max(1U, fixed[2])});
+  const auto isProducible = [&](const Dim3& shape) {
+    if (auto bindings = producing.contains(shape) ? std::nullopt : bind(shape, {.size = ProbeSize}))
+      producing[shape] = std::move(*bindings);
+    return producing.contains(shape);
+  };
+  std::ranges::copy_if(plausible, std::back_inserter(shapes), isProducible);
+  // The others are needed only to tell whether the host has a choice.
+  for (const auto& shape : others)
+    if (shapes.size() < 2) isProducible(shape);
+  if (shapes.empty())
+    for (const auto& entry : producing) shapes.insert(shapes.begin(), entry.first);
+  Dim3 unusual{};
+  for (unsigned axis = 0; axis < 3; ++axis) unusual[axis] = extentOf(evaluate(launch.block[axis], passing));
+  if (shapes.empty() && isLaunchable(unusual) && isProducible(unusual)) shapes.push_back(unusual);
 
   if (shapes.empty()) {
-    // The guards defeat the search. Samples then ignore them, and so count as values that callers may never pass.
+    // No launchable block passes the guards, so all are ignored.
     shapes = plausible.empty() ? std::vector{fixed} : plausible;
     launch.guards.clear();
     checkedUnseen.insert(variables.begin(), variables.end());
@@ -185,21 +223,26 @@ void Sampler::chooseBlocks() {
     // A guard may be what ties the dynamic size to the kernel's needs.
     knowsSharedBytes &= constrainsBlock && unknownsOf(launch.sharedBytes, pinned).empty();
   }
-  if (open && (producible.size() != 1 || launch.guards.empty()))
+  if (open && (producing.size() != 1 || launch.guards.empty()))
     source = kernel.launchBound && volume(shapes.front()) == *kernel.launchBound ? BlockSource::LaunchBounds
                                                                                  : BlockSource::Guess;
 }
 
-std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) const {
+Bindings Sampler::wantedBy(const Sample& sample) const {
   Bindings wanted = pinned;
   for (const auto* variable : variables) {
     Number value = ofArguments.contains(variable) ? sample.size : sample.grid;
+    
     if (sample.guardedSize != 0 && variable->op == HostOp::Input && guarded.contains(variable))
       value = sample.guardedSize;
     if (ofReals.contains(variable)) value = RealSample;
     if (ofFlags.contains(variable) && !sample.flags) value = 0;
     wanted[variable] = value;
   }
+  return wanted;
+}
+
+std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) const {
   std::vector<HostExpression> constraints = launch.guards;
   for (unsigned axis = 0; axis < 3 && constrainsBlock; ++axis) {
     constraints.push_back(equals(launch.block[axis], block[axis]));
@@ -208,7 +251,26 @@ std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) c
   if (knowsSharedBytes && !unknownsOf(launch.sharedBytes, pinned).empty())
     constraints.push_back(hostNot(exceeds(launch.sharedBytes, dynamicLimit)));
   for (const auto& [index, value] : sample.arguments) constraints.push_back(equals(launch.arguments[index], value));
-  return satisfy(constraints, variables, std::move(wanted));
+  for (unsigned axis = 0; settings.blockIndex && axis < 3; ++axis)
+    constraints.push_back(exceeds(launch.grid[axis], (*settings.blockIndex)[axis]));
+  const Bindings& known = producing.contains(block) ? producing.at(block) : passing;
+  if (!sample.found) return solver.satisfy(constraints, variables, wantedBy(sample), &known);
+
+  for (const auto& [index, value] : sample.found->arguments)
+    if (kernel.parameters[index].kind != Parameter::Kind::Pointer) constraints.push_back(equals(launch.arguments[index], value));
+  for (unsigned axis = 0; axis < 3; ++axis)
+    if (!unknownsOf(launch.grid[axis], pinned).empty()) constraints.push_back(equals(launch.grid[axis], sample.found->grid[axis]));
+  Bindings solved = known;
+  for (const auto& [variable, value] : sample.found->variables) solved[variable] = value;
+  return solver.satisfy(constraints, variables, wantedBy(sample), &solved);
+}
+
+bool Sampler::fixesBlock() const {
+  return std::ranges::none_of(launch.block, [&](const auto& extent) { return std::isnan(evaluate(extent, pinned)); });
+}
+
+LaunchSpace Sampler::space(const std::optional<Dim3>& block) const {
+  return {launch, pinned, argumentUnknowns, block, settings.blockIndex, lowered.hints.usesAxis, knowsSharedBytes, dynamicLimit};
 }
 
 std::optional<uint64_t> Sampler::fixedDynamicBytes() const {
@@ -224,7 +286,7 @@ std::optional<uint64_t> Sampler::acceptedExcess() const {
     constraints.push_back(exceeds(launch.sharedBytes, bytes));
     Bindings wanted = pinned;
     for (const auto* variable : variables) wanted[variable] = Unbounded;
-    return satisfy(constraints, variables, std::move(wanted));
+    return solver.satisfy(constraints, variables, std::move(wanted));
   };
   const auto bindings = above(Unbounded / 2) ? std::nullopt : above(dynamicLimit);
   if (!bindings) return std::nullopt;
@@ -236,8 +298,10 @@ Sampled Sampler::argumentOf(size_t index, const Bindings& bindings, const Sample
   const Number value =
       evaluate(launch.arguments[index], parameter.kind == Parameter::Kind::Pointer ? pinned : bindings);
   Sampled argument{.value = static_cast<uint64_t>(toInteger(value)), .unknowns = argumentUnknowns[index]};
+  const bool chosen = sample.found && sample.found->arguments.contains(index);
+  const bool null = chosen ? sample.found->arguments.at(index) == 0 : sample.nullPointers;
   if (parameter.kind == Parameter::Kind::Pointer)
-    argument.value = (std::isnan(value) ? sample.nullPointers : value == 0) ? 0 : address::ofGlobal(index);
+    argument.value = (std::isnan(value) ? null : value == 0) ? 0 : address::ofGlobal(index);
   if (parameter.kind == Parameter::Kind::Real)
     argument.value = parameter.bytes == 4 ? std::bit_cast<uint32_t>(static_cast<float>(value))
                                           : std::bit_cast<uint64_t>(static_cast<double>(value));
@@ -258,6 +322,8 @@ std::optional<Scenario> Sampler::scenarioFor(const Dim3& block, const Sample& sa
     const uint32_t extent = std::max(1U, extentOf(evaluate(launch.grid[axis], *bindings)));
     scenario.grid[axis] = (extent + cluster[axis] - 1) / cluster[axis] * cluster[axis];
     scenario.blockIndex[axis] = sample.lastBlock ? scenario.grid[axis] - 1 : 0;
+    if (sample.found) scenario.blockIndex[axis] = sample.found->blockIndex[axis];
+    if (settings.blockIndex) scenario.blockIndex[axis] = (*settings.blockIndex)[axis];
     scenario.gridUnknowns[axis] = unknownsOf(launch.grid[axis], pinned).empty() ? 0 : unknown::Grid;
   }
   for (size_t index = 0; index < kernel.parameters.size(); ++index)
@@ -288,6 +354,22 @@ std::vector<NamedValue> Sampler::describe(const Scenario& scenario, Unknowns wan
   if ((wanted & unknown::SharedBytes) != 0 && scenario.dynamicBytes)
     values.push_back({"dynamic shared bytes", std::to_string(scenario.dynamicBytes->value)});
   return values;
+}
+
+std::string Sampler::optionsFor(const Scenario& scenario, const Inputs& found) const {
+  const auto shape = [](const Dim3& along, uint32_t usual) {
+    return along[1] == usual && along[2] == usual ? std::to_string(along[0]) : fmt::format("{}", fmt::join(along, ","));
+  };
+  std::string options = "--kernel " + kernel.plainName;
+  if (!fixesBlock()) options += " --block " + shape(scenario.block, 1);
+  if (scenario.blockIndex != Dim3{})
+    options += fmt::format(" --grid {} --block-index {}", shape(scenario.grid, 1), shape(scenario.blockIndex, 0));
+  else if (scenario.gridUnknowns != std::array<Unknowns, 3>{} && found.usesGrid)
+    options += " --grid " + shape(scenario.grid, 1);
+  for (const auto& [index, value] : found.arguments)
+    if (kernel.parameters[index].kind != Parameter::Kind::Pointer || value == 0)
+      options += fmt::format(" --arg {}={}", kernel.parameters[index].name, value);
+  return options;
 }
 
 } // namespace smemlint

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analyzer/execute/run.h"
-#include "analyzer/model/launch.h"
+#include "analyzer/explore/guard_solver.h"
+#include "analyzer/prove/problem.h"
 
 namespace smemlint {
 
@@ -18,6 +19,7 @@ struct Sample {
   DataSample data = DataSample::Varied;
   std::optional<uint64_t> everyDatum;
   std::map<size_t, int64_t> arguments; ///< By parameter: values that it must take.
+  std::optional<Inputs> found; ///< What the solver chose, which comes before all of the above.
 };
 
 class Sampler {
@@ -30,27 +32,37 @@ public:
   const std::vector<Dim3>& blocks() const { return shapes; }
   BlockSource blockSource() const { return source; }
   bool takesBlockFromInput() const { return launch.blockFromInput; }
+  const Dim3& clusterShape() const { return cluster; }
   bool guessesCluster() const { return clusterIsGuess; }
   std::optional<uint64_t> fixedDynamicBytes() const;
+
+  /// Without `block`, for any that the launch allows.
+  LaunchSpace space(const std::optional<Dim3>& block) const;
+  bool fixesBlock() const;
 
   std::optional<Scenario> scenarioFor(const Dim3& block, const Sample& sample) const;
 
   /// A dynamic size beyond the limit that the guards on the program's input accept, though they bound it.
   std::optional<uint64_t> acceptedExcess() const;
 
+  const std::vector<Parameter>& parameters() const { return kernel.parameters; }
   Unknowns ofParameter(size_t index) const { return argumentUnknowns[index]; }
   Unknowns unseen() const { return unseenBits; }
   Unknowns accepted() const { return acceptedBits; }
 
   std::vector<NamedValue> describe(const Scenario& scenario, Unknowns wanted) const;
+  /// The options that make a run take the values that the solver found for this scenario.
+  std::string optionsFor(const Scenario& scenario, const Inputs& found) const;
 
 private:
   void applyOptions();
   void fillIn(const Annotation& annotation);
   void pin(HostExpression& expression, Number value);
   void collectVariables();
+  void solveGuards();
   void classify(const HostExpression& expression, Unknowns bits);
   void chooseBlocks();
+  Bindings wantedBy(const Sample& sample) const;
   std::optional<Bindings> bind(const Dim3& block, const Sample& sample) const;
   Sampled argumentOf(size_t index, const Bindings& bindings, const Sample& sample) const;
 
@@ -61,11 +73,14 @@ private:
   Launch launch;
   std::vector<HostExpression> replaced; ///< Keeps the variables in `pinned` alive.
   Bindings pinned;
+  mutable GuardSolver solver;
   std::vector<const HostNode*> variables;
   std::set<const HostNode*> ofArguments; ///< The variables that the arguments or the block use.
   std::set<const HostNode*> ofReals;
   std::set<const HostNode*> ofFlags;
   std::set<const HostNode*> guarded;
+  Bindings passing; ///< Values that pass the guards.
+  std::map<Dim3, Bindings> producing; ///< Such values that also give a block.
   std::set<const HostNode*> checkedUnseen; ///< Inputs that pass through a check that was not followed.
   bool knowsSharedBytes = true;
   bool constrainsBlock = true;

@@ -43,14 +43,29 @@ Survey::Survey(const Kernel& kernel, const LoweredKernel& lowered, const Sampler
   // Two rounds of a loop that strides by the block, and of any tile up to the block's size.
   const auto size = static_cast<int64_t>(2 * std::bit_ceil(std::max<uint64_t>(volume(block), 128)));
   if (auto first = firstTrial({.size = size, .typical = true})) done.push_back(passAssertions(std::move(*first)));
+  // A guessed block that overruns an array is seldom kept.
+  if (!done.empty() && done.front().result.badAccesses.empty()) followNewTrials();
+}
+
+void Survey::followNewTrials() {
+  for (; followed < done.size(); ++followed)
+    if (Trial& trial = done[followed]; trial.result.ending != Ending::Rejected)
+      followValues(lowered, trial.scenario, trial.result, followedEdges);
+}
+
+Trial Survey::runOn(const Sample& sample, Scenario scenario, uint64_t steps) const {
+ scenario.maxSteps = std::min(steps, maxSteps);
+  const auto t0 = clock(); //DBG
+  RunResult result = runTrial(lowered, scenario);
+  if (getenv("DBG")) { fprintf(stderr, "%s %ux%u size %ld steps %lu end %d unw %d col %zu bad %zu %ldms:", kernel.name.c_str(), shape[0], shape[1], sample.size, result.steps, (int)result.ending, result.readsUnwritten, result.collisions.size(), result.badAccesses.size(), (clock()-t0)/1000); for (auto& v : sampler.describe(scenario, result.influence)) fprintf(stderr, " %s=%s", v.name.c_str(), v.value.c_str()); fprintf(stderr, "\n"); } //DBG
+  return {sample, std::move(scenario), std::move(result)};
 }
 
 std::optional<Trial> Survey::attempt(const Sample& sample, uint64_t steps) const {
-  auto scenario = sampler.scenarioFor(shape, sample);
+ auto scenario = sampler.scenarioFor(sample.found ? sample.found->block : shape, sample);
   if (!scenario) return std::nullopt;
-  scenario->maxSteps = std::min(steps, maxSteps);
-  RunResult result = runTrial(lowered, *scenario);
-  return Trial{sample, std::move(*scenario), std::move(result)};
+  
+  return runOn(sample, std::move(*scenario), steps);
 }
 
 std::optional<Trial> Survey::firstTrial(Sample sample) const {
@@ -63,6 +78,8 @@ std::optional<Trial> Survey::firstTrial(Sample sample) const {
       sample.grid = LargeGrid;
     else if ((open & unknown::Arguments) != 0 && sample.size > SmallestSize)
       sample.size /= 4;
+    else if (std::popcount(open & unknown::Arguments) > 2 && sample.size > SmallInput)
+      sample.size /= 2; // Many sizes may multiply.
     else
       break;
   }
@@ -94,17 +111,31 @@ Trial Survey::passAssertions(Trial best) const {
 }
 
 void Survey::add(const Sample& sample) {
-  const auto scenario =
-      done.size() < MaxTrials && stepsSpent < SurveySteps ? sampler.scenarioFor(shape, sample) : std::nullopt;
+  auto scenario = done.size() < MaxTrials  ? sampler.scenarioFor(shape, sample) : std::nullopt;
   if (!scenario ||
       std::ranges::any_of(done, [&](const Trial& trial) { return isSame(trial.scenario, *scenario, influence()); }))
     return;
-  auto trial = attempt(sample, SampleSteps);
-  if (trial) stepsSpent += trial->result.steps;
-  if (trial && trial->result.ending != Ending::Rejected) done.push_back(std::move(*trial));
+  wasCutShort |= stepsSpent >= SurveySteps;
+  if (stepsSpent >= SurveySteps) return;
+  Trial trial = runOn(sample, std::move(*scenario), SampleSteps);
+  stepsSpent += trial.result.steps;
+  // The largest sizes are there to overrun arrays, and need not finish.
+  wasCutShort |= trial.result.ending == Ending::OutOfSteps && sample.size < LargeSize;
+  if (trial.result.ending != Ending::Rejected) keep(std::move(trial));
+}
+
+std::optional<Trial> Survey::replay(const Inputs& inputs, uint64_t steps) const {
+  auto trial = attempt({.size = done.empty() ? SmallestSize : done.front().sample.size, .found = inputs}, steps);
+  return trial && trial->result.ending != Ending::Rejected ? trial : std::nullopt;
+}
+
+void Survey::keep(Trial trial) {
+  done.push_back(std::move(trial));
+  followNewTrials();
 }
 
 void Survey::widen() {
+  followNewTrials();
   if (done.empty() || done.front().result.ending == Ending::Rejected ||
       done.front().result.ending == Ending::OutOfSteps)
     return;
@@ -168,6 +199,10 @@ std::vector<int64_t> Survey::valuesFor(size_t parameter) const {
         values.push_back(constant + offset);
   values.resize(std::min(values.size(), MaxValuesForParameter));
   return values;
+}
+
+bool Survey::isQuiet() const {
+  return std::ranges::all_of(done, [](const Trial& trial) { return trial.result.collisions.empty(); });
 }
 
 Unknowns Survey::influence() const {

@@ -20,17 +20,26 @@ public:
   /// Runs the samples that vary whatever has influenced a run.
   void widen();
 
+  /// Runs what the solver found, in its block shape and without keeping it. Nothing if the host or the kernel rejects it.
+  std::optional<Trial> replay(const Inputs& inputs, uint64_t steps) const;
+  void keep(Trial trial);
+
   const Dim3& block() const { return shape; }
   /// The first is in block 0. It is the only one that can have been rejected; there is none if no scenario was found.
   const std::vector<Trial>& trials() const { return done; }
+  /// No trial has had a collision.
+  bool isQuiet() const;
+  bool cutShort() const { return wasCutShort; }
   Unknowns influence() const;
   /// The unknowns of the branches that have gone only one way so far.
   Unknowns unexplored() const;
 
 private:
+  Trial runOn(const Sample& sample, Scenario scenario, uint64_t steps) const;
   std::optional<Trial> attempt(const Sample& sample, uint64_t steps) const;
   std::optional<Trial> firstTrial(Sample sample) const;
   Trial passAssertions(Trial best) const;
+  void followNewTrials();
   void add(const Sample& sample);
   void tryComparedValues(const Sample& base);
   std::vector<int64_t> valuesFor(size_t parameter) const;
@@ -41,6 +50,9 @@ private:
   Dim3 shape;
   uint64_t maxSteps;
   uint64_t stepsSpent = 0;
+  bool wasCutShort = false;
+  size_t followed = 0;
+  std::vector<bool> followedEdges;
   std::vector<Trial> done;
 };
 

@@ -8,6 +8,7 @@ namespace {
 /// Computing every value may take this many times the steps of the sliced run.
 constexpr uint64_t ValueRunFactor = 50;
 constexpr uint64_t MinValueRunSteps = 20'000'000;
+constexpr uint64_t ShortRunSteps = 20'000;
 
 /// A tensor map is built at run time, so a copy is taken to reach the next copy's start, within what its mbarrier
 /// expects.
@@ -40,10 +41,23 @@ bool samePair(const Collision& left, const Collision& right) {
          left.sameRound == right.sameRound;
 }
 
-void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& result) {
+/// A long run is not repeated with every value when earlier ones took all of its paths.
+bool isWorthFollowing(const RunResult& result, std::vector<bool>& followedEdges) {
+  bool fresh = followedEdges.empty() || result.steps < ShortRunSteps;
+  followedEdges.resize(result.edgesTaken.size());
+  for (size_t edge = 0; edge < followedEdges.size(); ++edge) {
+    fresh |= result.edgesTaken[edge] && !followedEdges[edge];
+    followedEdges[edge] = followedEdges[edge] || result.edgesTaken[edge];
+  }
+  return fresh;
+}
+
+} // namespace
+
+void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& result, std::vector<bool>& followedEdges) {
   const auto someAgree = [&] { return std::ranges::any_of(result.collisions, &Collision::valuesAgree); };
   // Where a tensor copy really ends is not known, so neither is what it leaves unwritten.
-  const bool followsUnwritten = result.readsUnwritten && result.tensorCopies.empty();
+  const bool followsUnwritten = result.readsUnwritten && result.tensorCopies.empty() && isWorthFollowing(result, followedEdges);
   if (!followsUnwritten && !someAgree()) return;
   scenario.maxSteps = std::max(MinValueRunSteps, ValueRunFactor * result.steps);
   const auto compare = [&](const RunResult& valued, bool mustRecur) {
@@ -74,17 +88,14 @@ void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& res
   if (someAgree()) compare(run(kernel.unsliced(), kernel.arrays, scenario, Purpose::Values), false);
 }
 
-} // namespace
-
 RunResult runTrial(const LoweredKernel& kernel, Scenario& scenario) {
-  const auto& sites = kernel.asWritten.sites;
+ const auto& sites = kernel.asWritten.sites;
   RunResult result = run(kernel.asWritten, kernel.arrays, scenario, Purpose::Order);
   if (!result.tensorCopies.empty()) {
     scenario.tensorBytes = inferTensorBytes(result.tensorCopies, sites);
     result = run(kernel.asWritten, kernel.arrays, scenario, Purpose::Order);
   }
-  if (result.ending == Ending::Rejected) return result;
-  followValues(kernel, scenario, result);
+  
 
   // Arrivals that race with an mbarrier's initialisation are lost, and the wait that then hangs is no second fault.
   const auto initialises = [&](const Collision& collision) {

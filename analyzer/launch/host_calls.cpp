@@ -11,7 +11,8 @@ namespace {
 
 // Past these, a call's result is unknown, and a launch below it counts as having unseen callers.
 constexpr size_t MaxCallDepth = 24;
-constexpr size_t MaxHelperEffort = 50'000;
+constexpr size_t MaxHelperEffort = 50'000; ///< For a helper that has once taken `CostlyEffort`.
+constexpr size_t CostlyEffort = 5'000;
 constexpr size_t MaxEffort = 1'000'000;
 
 struct LibraryFunction {
@@ -117,7 +118,7 @@ bool HostWalker::shouldEnter(const clang::FunctionDecl* definition) const {
   if (!definition || !definition->hasBody() || definition->isInvalidDecl() || frames.size() >= MaxCallDepth)
     return false;
   if (llvm::any_of(frames, [&](const Frame& frame) { return frame.function == definition; })) return false;
-  return effort < (launchers.contains(definition) ? MaxEffort : MaxHelperEffort);
+  return effort < (launchers.contains(definition) || !costly.contains(definition) ? MaxEffort : MaxHelperEffort);
 }
 
 const clang::VarDecl* HostWalker::objectOf(const clang::FunctionDecl& function) {
@@ -143,7 +144,9 @@ HostValue HostWalker::enter(const clang::FunctionDecl& function, const std::vect
   const auto* self = objectOf(function);
   if (self && !isLambda(function)) bind(*self, object);
   frames.push_back({.function = &function, .object = self});
+  const size_t effortBefore = effort;
   walk(function.getBody());
+  if (effort - effortBefore > CostlyEffort) costly.insert(&function);
   state.merge(std::move(frames.back().returned));
   frames.pop_back();
   object = self && !isLambda(function) && !escaped.contains(self) ? state.variables[self] : HostValue{};

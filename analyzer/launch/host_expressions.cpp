@@ -281,7 +281,7 @@ HostValue HostWalker::unknown(clang::QualType type, const std::string& name, Hos
                               const std::vector<HostExpression>& from) const {
   HostValue value;
   for (const auto& part : scalarsOf(ast, type, name)) {
-    const auto variable = hostVariable(origin, part.name, from);
+    const auto variable = hostVariable(origin, part.name, from, part.kind != Parameter::Kind::Real);
     value[part.offset] = part.kind == Parameter::Kind::Flag ? hostNot(hostNot(variable)) : variable;
   }
   return value;

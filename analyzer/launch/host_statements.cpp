@@ -13,6 +13,7 @@ using llvm::isa;
 namespace {
 
 constexpr unsigned MaxRoundsRun = 64;
+constexpr size_t MaxOpenRounds = 32;
 
 bool isStraightArithmetic(const clang::Stmt* statement) {
   return !statement || (!isa<clang::CallExpr, clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt, clang::ReturnStmt,
@@ -163,13 +164,22 @@ void HostWalker::walkBreakable(const clang::Stmt* body) {
   frames.back().broken.pop_back();
 }
 
-// A short loop on known values, such as one that rounds up to a power of two, is simply run.
+// A loop that is certain to be short, such as one that finds a logarithm, is run as a nest of `if` statements.
 bool HostWalker::runLoop(const clang::Expr* condition, const clang::Stmt* body, const clang::Expr* step) {
   const HostState before = state;
+  std::vector<HostState> left;
   for (unsigned round = 0; round < MaxRoundsRun; ++round) {
-    const Number goesOn = evaluate(scalarOf(condition));
-    if (goesOn == 0) return true;
-    if (std::isnan(goesOn)) break;
+    const HostExpression goesOn = scalarOf(condition);
+    const Number known = evaluate(goesOn);
+    if (known == 0) {
+      for (HostState& earlier : llvm::reverse(left)) state.merge(std::move(earlier));
+      return true;
+    }
+    if (std::isnan(known)) {
+      if (left.size() == MaxOpenRounds) break;
+      left.emplace_back(state).assume(hostNot(goesOn));
+      state.assume(goesOn);
+    }
     walk(body);
     valueOf(step);
   }

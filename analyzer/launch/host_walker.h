@@ -111,6 +111,7 @@ private:
   std::map<std::pair<HostExpression, uint64_t>, HostValue> pointees; ///< Members read through a pointer.
   llvm::DenseMap<const clang::FunctionDecl*, const clang::VarDecl*> objects;
   size_t effort = 0;
+  FunctionSet costly;
   llvm::UniqueVector<const clang::FunctionDecl*> kernels;
   /// Arrays such as `void* arguments[] = {&in, &n}`, while they hold what they started with.
   llvm::DenseMap<const clang::Decl*, const clang::InitListExpr*> argumentArrays;

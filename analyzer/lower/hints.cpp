@@ -50,6 +50,14 @@ void noteComparisons(const llvm::Value& value, unsigned steps, std::vector<int64
   }
 }
 
+/// Such code takes a row of the block to be a warp.
+bool worksByWarps(const llvm::Instruction& instruction) {
+  if (const auto primitive = primitiveOf(instruction)) return isCollective(primitive->code);
+  const auto* factor = instruction.isBinaryOp() ? dyn_cast<llvm::ConstantInt>(instruction.getOperand(1)) : nullptr;
+  return factor && instruction.getOpcode() == llvm::Instruction::Mul && factor->equalsInt(WarpSize) &&
+         threadAxisOf(*instruction.getOperand(0)) == 1;
+}
+
 bool usesCluster(Primitive primitive) {
   const auto special = static_cast<Special>(primitive.mode.variant);
   if (primitive.code == Opcode::Special) return special == Special::ClusterRank;
@@ -69,6 +77,7 @@ LaunchHints findHints(llvm::Function& kernel, const Layout& layout, size_t param
     if (const auto axis = threadAxisOf(instruction); axis && llvm::any_of(instruction.users(), isUsers))
       hints.usesAxis[*axis] = true;
     if (const auto primitive = primitiveOf(instruction)) hints.usesCluster |= usesCluster(*primitive);
+    hints.rowsAreWarps |= worksByWarps(instruction);
     if (isPrimitive(instruction, Opcode::Argument))
       noteComparisons(instruction, MaxStepsToComparison,
                       hints.comparedWith[llvm::cast<llvm::ConstantInt>(instruction.getOperand(0))->getZExtValue()]);

@@ -8,6 +8,7 @@
 #include "analyzer/lower/hints.h"
 #include "analyzer/lower/memory_access.h"
 #include "analyzer/lower/prepare.h"
+#include "analyzer/lower/unseen_effects.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -76,7 +77,7 @@ void findEscapes(llvm::Function& function, Places& places, std::vector<Gap>& gap
 struct Lowerer::State {
   explicit State(Source source)
       : source(source), passes(source.module), flattener(passes, source.index),
-        kernelsUsing(countKernelsUsing(source.module)) {}
+        kernelsUsing(countKernelsUsing(source.module)), withUnseenEffects(functionsWithUnseenEffects(source.module)) {}
 
   std::optional<Related> errorReachedBy(const llvm::Function& function) const {
     for (const auto& instruction : llvm::instructions(function))
@@ -91,6 +92,7 @@ struct Lowerer::State {
   Passes passes;
   Flattener flattener;
   llvm::DenseMap<const llvm::Value*, unsigned> kernelsUsing;
+  llvm::DenseSet<const llvm::Function*> withUnseenEffects;
 };
 
 Lowerer::Lowerer(Source source) : state(std::make_unique<State>(source)) {}
@@ -118,6 +120,7 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
     return Related{kernel.location, "it has more than " + std::to_string(address::MaxArrays) + " shared variables"};
   LoweredKernel lowered{.arrays = layout->arrays,
                         .hints = findHints(written, *layout, kernel.parameters.size(), state->source.index)};
+  lowered.hasUnseenEffects = state->withUnseenEffects.contains(original);
   Origins origins(!layout->arrays.empty());
   lowered.trivial =
       llvm::none_of(llvm::instructions(written), [&](const auto& each) { return isRelevant(each, origins); });

@@ -49,6 +49,8 @@ struct Issue {
 struct Access {
   Space space = Space::Either;
   std::optional<uint32_t> array; ///< Where the pointer's origin is certain.
+  bool mayBeLocal = false;
+  bool mayBeGlobal = false;
   unsigned bytes = 0;
   unsigned alignment = 1;
   std::vector<Part> parts;   ///< Empty when nothing needs the value.
@@ -61,10 +63,16 @@ enum class Polling : uint8_t {
   AmongWork, ///< The loop may also end without help.
 };
 
+struct Move {
+  Slot to = 0;
+  Slot from = 0;
+  uint8_t bits = 64;
+};
+
 struct Edge {
   uint32_t target = 0;
   uint32_t join = 0;                        ///< Where the two arms of the branch meet again.
-  std::vector<std::pair<Slot, Slot>> moves; ///< Destination and source, in order.
+  std::vector<Move> moves; ///< In order.
   int8_t enters = -1;                       ///< The depth of the loop that the edge enters, repeats or leaves.
   int8_t repeats = -1;
   int8_t leaves = -1;
@@ -92,6 +100,7 @@ struct LaunchHints {
   std::array<bool, 3> usesAxis{};
   std::array<uint32_t, 3> extent{}; ///< Of the smallest array dimension that the thread index selects; 0 for none.
   bool usesCluster = false;
+  bool rowsAreWarps = false;
   std::vector<std::vector<int64_t>> comparedWith; ///< For each parameter.
 };
 
@@ -100,6 +109,7 @@ struct LoweredKernel {
   LaunchHints hints;
   std::vector<Gap> gaps; ///< Those that hold whatever is run.
   bool trivial = false;  ///< It reaches neither shared memory nor a barrier, and has no programs.
+  bool hasUnseenEffects = false; ///< It may write global memory in ways that its programs lack.
   Program asWritten;
   Program asCompiled;
   /// As written and with every value, for following unwritten bytes and comparing stores. Built on first use.

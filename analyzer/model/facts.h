@@ -28,6 +28,9 @@ struct Evidence {
   bool inSomeTypicalSample = false;
   bool onlyWithOverrun = false;       ///< Every sample that showed it also left an array through unseen values.
   std::optional<Dim3> avoidedByBlock; ///< Another plausible shape for a guessed block, which does not show it.
+  std::string options;      ///< The command line that repeats a witness that the solver found.
+  std::string precondition; ///< Proved to exclude it, as in "n <= 1024".
+  std::string dependence;   ///< How a conflict varies with an argument.
 };
 
 /// One thread at one instruction.
@@ -136,6 +139,14 @@ struct Gap {
   std::string reason;
 };
 
+/// What one block barrier is for.
+struct BarrierUse {
+  Place place;
+  bool redundant = false;          ///< Proved to order nothing.
+  std::optional<Collision> orders; ///< What a run without it showed.
+  std::vector<Gap> doubts;         ///< Otherwise, why it could not be proved redundant.
+};
+
 enum class BlockSource : uint8_t { Launch, Option, Annotation, LaunchBounds, Guess };
 
 struct SharedBudget {
@@ -163,11 +174,15 @@ struct KernelFacts {
   std::vector<BarrierFault> barrierFaults;
   std::vector<BadAccess> badAccesses;
 
+  std::vector<BarrierUse> barriers;
+
+  std::vector<Gap> unproved; ///< What stood in the way of a proof that was attempted.
   std::vector<Gap> gaps;
   std::vector<Gap> assumptions;
   std::vector<Location> unreached; ///< Accesses that no sample executed, though some input might.
   bool failed = false;             ///< Nothing could be run; `gaps` says why.
-  bool exhaustive = false;         ///< No unknown, guess or approximation took part.
+  bool cutShort = false;  ///< A further sample was stopped or left out for want of steps.
+  bool raceFree = false; ///< Proved: by the solver, or by a run in which no unknown or guess took part.
 };
 
 } // namespace smemlint

@@ -19,8 +19,8 @@ Number wrap(Number value, int bits) {
   return bits < 0 ? static_cast<Number>(static_cast<int64_t>(raised) >> unused) : static_cast<Number>(raised >> unused);
 }
 
-Number apply(const HostNode& node, Number a, Number b) {
-  switch (node.op) {
+Number apply(HostOp op, Number literal, Number a, Number b) {
+  switch (op) {
   case HostOp::Add: return a + b;
   case HostOp::Subtract: return a - b;
   case HostOp::Multiply: return a * b;
@@ -38,7 +38,7 @@ Number apply(const HostNode& node, Number a, Number b) {
   case HostOp::Ceiling: return std::ceil(a);
   case HostOp::Floor: return std::floor(a);
   case HostOp::Truncate: return std::trunc(a);
-  case HostOp::Wrap: return wrap(a, static_cast<int>(node.value));
+  case HostOp::Wrap: return wrap(a, static_cast<int>(literal));
   default: return Undefined;
   }
 }
@@ -52,13 +52,9 @@ Number valueOf(const HostNode& node, const Bindings& bindings, Bindings& memo) {
   const Number first = operand(0);
   Number result = first;
   if (node.op == HostOp::Select) {
-    if (!std::isnan(first))
-      result = operand(first != 0 ? 1 : 2);
-    else if (operand(1) == operand(2))
-      result = operand(1);
+    result = std::isnan(first) ? selectHost(first, operand(1), operand(2)) : operand(first != 0 ? 1 : 2);
   } else if (node.op != HostOp::Named && !std::isnan(first)) {
-    const Number second = node.operands.size() > 1 ? operand(1) : 0;
-    result = std::isnan(second) ? Undefined : apply(node, first, second);
+    result = applyHost(node.op, node.value, first, node.operands.size() > 1 ? operand(1) : 0);
   }
   return memo[&node] = result;
 }
@@ -73,7 +69,17 @@ HostExpression truthOf(const HostExpression& value) { return hostNot(hostNot(val
 
 } // namespace
 
+Number applyHost(HostOp op, Number literal, Number left, Number right) {
+  return std::isnan(left) || std::isnan(right) ? Undefined : apply(op, literal, left, right);
+}
+
+Number selectHost(Number condition, Number whenTrue, Number whenFalse) {
+  if (std::isnan(condition) && whenTrue != whenFalse) return Undefined;
+  return condition != 0 ? whenTrue : whenFalse;
+}
+
 int64_t toInteger(Number value) {
+  if (std::fabs(value) < 0x1p53L) return static_cast<int64_t>(static_cast<double>(value));
   if (!std::isfinite(value)) return 0;
   const auto magnitude = static_cast<uint64_t>(std::fmod(std::fabs(value), 0x1p64L));
   return static_cast<int64_t>(value < 0 ? -magnitude : magnitude);
@@ -81,8 +87,8 @@ int64_t toInteger(Number value) {
 
 HostExpression hostConstant(Number value) { return make({.value = value}); }
 
-HostExpression hostVariable(HostOp origin, std::string name, std::vector<HostExpression> operands) {
-  return make({.op = origin, .name = std::move(name), .operands = std::move(operands)});
+HostExpression hostVariable(HostOp origin, std::string name, std::vector<HostExpression> operands, bool integral) {
+  return make({.op = origin, .name = std::move(name), .operands = std::move(operands), .integral = integral});
 }
 
 HostExpression hostOperation(HostOp op, std::vector<HostExpression> operands, Number value) {

@@ -47,6 +47,7 @@ struct HostNode {
   std::string name;
   std::vector<HostExpression> operands;
   unsigned depth = 0;
+  bool integral = false; ///< An unknown that is certain to be a whole number.
 
   bool isUnknown() const { return op == HostOp::Input || op == HostOp::Unseen; }
 };
@@ -55,11 +56,15 @@ struct HostNode {
 using Bindings = std::unordered_map<const HostNode*, Number>;
 
 HostExpression hostConstant(Number value);
-HostExpression hostVariable(HostOp origin, std::string name, std::vector<HostExpression> operands = {});
+HostExpression hostVariable(HostOp origin, std::string name, std::vector<HostExpression> operands = {}, bool integral = false);
 HostExpression hostOperation(HostOp op, std::vector<HostExpression> operands, Number value = 0);
 HostExpression hostNot(const HostExpression& condition);
 HostExpression hostAnd(const HostExpression& left, const HostExpression& right);
 HostExpression hostOr(const HostExpression& left, const HostExpression& right);
+
+/// One operation of `evaluate`. `literal` is the node's own value.
+Number applyHost(HostOp op, Number literal, Number left, Number right);
+Number selectHost(Number condition, Number whenTrue, Number whenFalse);
 
 /// NaN where the host would divide by zero, or where an unknown that matters has no binding.
 Number evaluate(const HostExpression& expression, const Bindings& bindings = {});

@@ -12,6 +12,7 @@ constexpr LaneMask AllLanes = ~LaneMask{0};
 
 template <class Value> using PerLane = std::array<Value, WarpSize>;
 
+constexpr uint64_t maskOf(unsigned bits) { return bits >= 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1; }
 constexpr LaneMask laneBit(unsigned lane) { return LaneMask{1} << lane; }
 constexpr LaneMask firstLanes(unsigned count) { return count >= WarpSize ? AllLanes : laneBit(count) - 1; }
 constexpr bool hasLane(LaneMask lanes, unsigned lane) { return (lanes & laneBit(lane)) != 0; }

@@ -44,7 +44,9 @@ struct KernelReport {
   std::vector<AccessCost> accesses;
   std::vector<Related> gaps;
   std::vector<Related> assumptions;
+  std::vector<Related> unproved;
   std::vector<Location> unreached;
+  bool cutShort = false;
 };
 
 struct Report {
@@ -54,6 +56,7 @@ struct Report {
   std::vector<KernelReport> kernels;
   std::vector<Finding> findings;
   size_t hiddenNotes = 0;
+  bool triedProofs = false;
   std::vector<std::string> unmatchedOptions; ///< A complaint for each option that applied to no kernel.
 };
 

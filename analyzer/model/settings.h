@@ -27,12 +27,17 @@ struct Settings {
   std::string kernels = "*";
   bool notes = false;
   bool allowExitedThreads = false;
+  bool prove = false;
+  bool explainBarriers = false;
 
   std::optional<Dim3> block;
+  std::optional<Dim3> grid;
+  std::optional<Dim3> blockIndex;
   std::optional<uint64_t> sharedBytes;
   std::map<std::string, Number> arguments;
 
   uint64_t maxSteps = 30'000'000; ///< Warp instructions in one run of a block.
+  unsigned solverLimit = 20'000'000; ///< Z3's resource units for one question under `prove`.
   unsigned timeLimit = 1800;      ///< Seconds of processor time for one file; 0 is none.
   std::optional<Shard> shard;
   std::optional<std::string> cacheFolder;

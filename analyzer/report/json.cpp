@@ -92,7 +92,9 @@ Json jsonOf(const KernelReport& entry) {
   return joined(joined(head, jsonOf(entry.wavefronts)), {{"accesses", jsonOf(entry.accesses)},
                                                          {"incomplete", jsonOf(entry.gaps)},
                                                          {"assumptions", jsonOf(entry.assumptions)},
-                                                         {"unreached", jsonOf(entry.unreached)}});
+                                                         {"unproved", jsonOf(entry.unproved)},
+{"unreached", jsonOf(entry.unreached)},
+{"samples_cut_short", entry.cutShort}});
 }
 
 Json jsonOf(const Finding& finding) {

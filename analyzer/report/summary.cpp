@@ -43,11 +43,13 @@ std::string kernelLines(const Report& report) {
   std::set<std::string> guessed;
   std::set<std::string> assumed;
   std::set<std::string> unreached;
+  std::set<std::string> cutShort;
   for (const KernelReport& entry : report.kernels) {
     Status& status = worst[{entry.kernel.location, entry.kernel.name}];
     status = std::max(status, entry.status);
     if (entry.usesSharedMemory && entry.blockSource == BlockSource::Guess)
       guessed.insert(fmt::format("{} ({}x{}x{})", entry.kernel.name, entry.block[0], entry.block[1], entry.block[2]));
+    if (entry.cutShort) cutShort.insert(entry.kernel.name);
     for (const Related& each : entry.assumptions) assumed.insert(lineOf(each.location) + ": " + each.message);
     for (const Location& each : entry.unreached) unreached.insert(lineOf(each));
   }
@@ -68,7 +70,23 @@ std::string kernelLines(const Report& report) {
   addList(text, "Not analysed: ", names[Status::Failed]);
   addList(text, "Guessed blocks (--block sets one): ", guessed);
   addList(text, "Accesses that no sample reached (--arg sets a value): ", unreached);
+  addList(text, "Long kernels that were run to the end on fewer samples: ", cutShort);
   addList(text, "Assumed:\n  ", assumed, "\n  ");
+  return text;
+}
+
+
+std::string proofLines(const Report& report) {
+  std::set<std::string> reasons;
+  std::map<std::pair<Location, std::string>, bool> proved;
+  for (const KernelReport& entry : report.kernels) {
+    if (entry.usesSharedMemory) proved.try_emplace({entry.kernel.location, entry.kernel.name}, true).first->second &= entry.races == Races::NoneProved;
+    if (!entry.unproved.empty())
+      reasons.insert(fmt::format("{}: '{}': {}", lineOf(entry.unproved.front().location), entry.kernel.name, entry.unproved.front().message));
+  }
+  if (!report.triedProofs) return "";
+  std::string text = fmt::format("Proved free of races: {} of {} with shared memory.\n", std::ranges::count_if(proved, [](const auto& each) { return each.second; }), counted(proved.size(), "kernel"));
+  addList(text, "Not proved:\n  ", reasons, "\n  ");
   return text;
 }
 
@@ -98,6 +116,6 @@ std::string fileLines(const Report& report) {
 
 } // namespace
 
-std::string summaryOf(const Report& report) { return findingsLine(report) + kernelLines(report) + fileLines(report); }
+std::string summaryOf(const Report& report) { return findingsLine(report) + kernelLines(report) + proofLines(report) + fileLines(report); }
 
 } // namespace smemlint

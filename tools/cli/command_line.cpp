@@ -40,8 +40,14 @@ struct Options {
   cl::opt<std::string> kernels{"kernel", cl::value_desc("glob"), cl::init("*"),
                                cl::desc("Only kernels whose plain name matches")};
   cl::opt<std::string> block{"block", cl::value_desc("x[,y[,z]]"), cl::desc("Override the launch's block")};
+  cl::opt<std::string> grid{"grid", cl::value_desc("x[,y[,z]]"), cl::desc("Override the launch's grid")};
+  cl::opt<std::string> blockIndex{"block-index", cl::value_desc("x[,y[,z]]"), cl::desc("Analyse only this block of the grid")};
   cl::list<std::string> arguments{"arg", cl::value_desc("name=value"), cl::desc("Override a kernel argument")};
   cl::opt<unsigned> sharedBytes{"shared-bytes", cl::value_desc("n"), cl::desc("Override the dynamic shared size")};
+  cl::opt<bool> prove{"prove", cl::desc("Also spend solver time on proofs")};
+  cl::opt<bool> requireProof{"require-proof", cl::desc("As --prove, with exit status 1 unless every kernel is proved")};
+  cl::opt<bool> explainBarriers{"explain-barriers", cl::desc("As --prove --notes, with a note on what each block barrier orders")};
+  cl::opt<unsigned> solverLimit{"solver-limit", cl::value_desc("n"), cl::init(Settings().solverLimit), cl::desc("Z3's resource units for one question of a proof")};
   cl::opt<bool> notes{"notes", cl::desc("Also report findings of severity 'note'")};
   cl::opt<bool> allowExited{"allow-exited-threads", cl::desc("Accept barriers that only exited threads miss")};
   cl::opt<FailOn> failOn{"fail-on", cl::init(FailOn::Warning), cl::desc("The findings that give exit status 1"),
@@ -92,11 +98,33 @@ std::optional<std::string> cacheFolderOf(const Options& options) {
   return llvm::sys::path::cache_directory(folder) ? std::optional((folder + "/smemlint").str()) : std::nullopt;
 }
 
+llvm::Error readGrid(const Options& options, Settings& settings) {
+  if (options.grid.getNumOccurrences() > 0) {
+    settings.grid = parseBlock(options.grid);
+    if (!settings.grid || llvm::any_of(*settings.grid, [](uint32_t extent) { return extent - 1 >= INT32_MAX; }))
+      return llvm::createStringError("--grid: '" + options.grid + "' is not of the form X[,Y[,Z]], each at least 1");
+  }
+  if (options.blockIndex.getNumOccurrences() == 0) return llvm::Error::success();
+  settings.blockIndex = parseBlock(options.blockIndex);
+  if (!settings.blockIndex || llvm::any_of(*settings.blockIndex, [](uint32_t index) { return index >= INT32_MAX; }))
+    return llvm::createStringError("--block-index: '" + options.blockIndex + "' is not of the form X[,Y[,Z]]");
+  for (size_t axis = 0; axis < 3; ++axis) {
+    if (axis > StringRef(options.blockIndex).count(',')) (*settings.blockIndex)[axis] = 0;
+    if (settings.grid && (*settings.blockIndex)[axis] >= (*settings.grid)[axis])
+      return llvm::createStringError("--block-index: '" + options.blockIndex + "' lies outside the grid of --grid");
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error readSettings(const Options& options, Settings& settings) {
   settings.bankModel = options.bankModel;
   settings.checks = options.checks;
   settings.kernels = options.kernels;
-  settings.notes = options.notes;
+  settings.notes = options.notes || options.explainBarriers;
+  settings.prove = options.prove || options.requireProof || options.explainBarriers;
+  settings.explainBarriers = options.explainBarriers;
+  settings.solverLimit = options.solverLimit;
+  if (settings.solverLimit == 0) return llvm::createStringError("--solver-limit must be at least 1");
   settings.allowExitedThreads = options.allowExited;
   settings.maxSteps = options.maxSteps;
   settings.jobs = options.jobs;
@@ -118,6 +146,7 @@ llvm::Error readSettings(const Options& options, Settings& settings) {
   }
   if (options.block.getNumOccurrences() > 0)
     if (auto error = blockOf(options.block).moveInto(settings.block)) return error;
+  if (auto error = readGrid(options, settings)) return error;
   for (const StringRef argument : options.arguments) {
     const auto [name, text] = argument.split('=');
     const auto value = parseNumber(text);
@@ -147,6 +176,7 @@ llvm::Expected<CommandLine> readCommandLine(llvm::ArrayRef<const char*> argument
 
   CommandLine line{
       .inputs = options.inputs, .format = options.format, .colour = options.colour, .output = options.output};
+  line.requiresProof = options.requireProof;
   if (options.help) cl::PrintHelpMessage();
   if (options.version) llvm::outs() << "smemlint " SMEMLINT_VERSION "\n";
   if (options.merge) line.action = CommandLine::Action::Merge;

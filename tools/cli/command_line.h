@@ -21,6 +21,7 @@ struct CommandLine {
   Colour colour = Colour::Auto;
   std::string output;
   std::optional<Severity> failOn;
+  bool requiresProof = false;
 };
 
 /// Answers --help and --version itself. Call it once.

@@ -7,6 +7,7 @@
 #include "analyzer/report/text.h"
 #include "tools/cli/command_line.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -76,6 +77,14 @@ bool complainOfTrouble(const Report& report) {
   return trouble;
 }
 
+bool complainOfMissingProofs(const Report& report) {
+  llvm::SetVector<llvm::StringRef> names;
+  for (const KernelReport& entry : report.kernels)
+    if (entry.races != Races::NoneProved) names.insert(entry.kernel.name);
+  for (const llvm::StringRef name : names) complain("--require-proof: '" + name + "' was not proved free of races");
+  return !names.empty();
+}
+
 int printFlags(const Settings& settings) {
   auto command = compileCommand(settings);
   if (!command) return complain(command.takeError());
@@ -95,6 +104,7 @@ int run(const CommandLine& line) {
   if (report->shard || std::ranges::any_of(report->files, &FileReport::read))
     if (auto error = write(*report, line)) return complain("cannot write the report: " + toString(std::move(error)));
   if (complainOfTrouble(*report)) return Trouble;
+  if (line.requiresProof && complainOfMissingProofs(*report)) return Findings;
   const auto fails = [&](const Finding& finding) { return line.failOn && finding.severity >= *line.failOn; };
   return llvm::any_of(report->findings, fails) ? Findings : Clean;
 }

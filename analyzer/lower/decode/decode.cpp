@@ -85,6 +85,7 @@ private:
     if (const auto access = accessOf(instruction)) {
       site.kind = access->mode.kind;
       site.bytes = access->bytes;
+      site.discardsOldValue = access->code == Opcode::Atomic && access->mode.variant == variantOf(Combine::Exchange) && instruction.use_empty();
       site.readModifyWrite =
           access->code == Opcode::Store && isComputedFrom(*access->stored, *access->pointer, MaxStepsFromLoad);
     }
@@ -141,6 +142,8 @@ private:
   void decodeAccess(const Instruction& instruction, const MemoryAccess& memory) {
     const Origin origin = origins.of(memory.pointer);
     Access access{.space = origin.space, .bytes = memory.bytes, .alignment = memory.alignment};
+    access.mayBeLocal = origin.anyLocal || llvm::any_of(origin.objects, llvm::IsaPred<llvm::AllocaInst>);
+    access.mayBeGlobal = origin.outside && origin.space != Space::Shared;
     if (origin.space == Space::Shared && !origin.anyShared && origin.objects.size() == 1)
       access.array = layout.indexOf.lookup(origin.objects.front());
     const auto merged = merges.find(&instruction);
@@ -190,13 +193,13 @@ private:
     Edge edge;
     for (const auto& phi : to.phis())
       if (slice.kept.contains(&phi) && phi.getBasicBlockIndex(&from) >= 0)
-        for (const auto [target, source] : llvm::zip(values.of(&phi), values.of(phi.getIncomingValueForBlock(&from))))
-          if (target != source) edge.moves.emplace_back(target, source);
+        for (const auto [target, source, part] : llvm::zip(values.of(&phi), values.of(phi.getIncomingValueForBlock(&from)), values.partsOf(phi.getType())))
+          if (target != source) edge.moves.push_back({target, source, part.bits});
     // The moves happen at once, so a source that an earlier move overwrites is saved first.
-    std::vector<std::pair<Slot, Slot>> saves;
+    std::vector<Move> saves;
     llvm::DenseSet<Slot> overwritten;
-    for (auto& [target, source] : edge.moves) {
-      if (overwritten.contains(source)) source = saves.emplace_back(values.fresh(), source).first;
+    for (auto& [target, source, bits] : edge.moves) {
+      if (overwritten.contains(source)) source = saves.emplace_back(Move{values.fresh(), source, bits}).to;
       overwritten.insert(target);
     }
     edge.moves.insert(edge.moves.begin(), saves.begin(), saves.end());

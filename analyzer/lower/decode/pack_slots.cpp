@@ -10,9 +10,9 @@ template <class Visit> void forEachSlot(Program& program, Op& op, Visit visit) {
     for (Part& part : program.accesses[op.detail].parts) visit(part.slot);
   const unsigned edges = op.code == Opcode::Branch ? 2 : static_cast<unsigned>(op.code == Opcode::Jump);
   for (unsigned arm = 0; arm < edges; ++arm)
-    for (auto& [to, from] : program.edges[op.detail + arm].moves) {
-      visit(from);
-      visit(to);
+    for (Move& move : program.edges[op.detail + arm].moves) {
+ visit(move.from);
+ visit(move.to);
     }
 }
 
@@ -27,7 +27,7 @@ void packSlots(Program& program) {
   stretchOf[0] = Lasting;
   for (const auto& constant : program.constants) stretchOf[constant.first] = Lasting;
   for (const auto& edge : program.edges)
-    for (const auto& move : edge.moves) stretchOf[move.first] = Lasting;
+    for (const auto& move : edge.moves) stretchOf[move.to] = Lasting;
   uint32_t stretch = 0;
   for (auto [index, op] : llvm::enumerate(program.ops)) {
     const bool mayStop = isCollective(op.code) || op.code >= Opcode::Barrier;

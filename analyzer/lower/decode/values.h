@@ -5,12 +5,13 @@
 #include "analyzer/lower/layout.h"
 #include "analyzer/lower/primitive.h"
 #include "analyzer/lower/program.h"
+#include "analyzer/model/lanes.h"
 
 namespace smemlint {
 
 using Slots = llvm::SmallVector<Slot, 2>;
 
-constexpr uint64_t maskOf(unsigned bits) { return bits >= 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1; }
+
 
 class Values {
 public:

@@ -1,0 +1,72 @@
+#include "analyzer/explore/argument_dependence.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace smemlint {
+namespace {
+
+constexpr int64_t Banks = 32;
+/// A second period shows whether the pattern repeats.
+constexpr int64_t Values = 2 * Banks;
+constexpr uint64_t RunSteps = 6'000;
+constexpr size_t MaxParameters = 2;
+constexpr size_t MaxListed = 4;
+
+/// "is odd", or nothing if the values with that many ways have no short description.
+std::string describe(const std::map<int64_t, unsigned>& ways, unsigned wanted) {
+  for (int64_t period = 2; period <= Banks; period *= 2) {
+    std::set<int64_t> with;
+    std::set<int64_t> without;
+    for (const auto& [value, own] : ways) (own == wanted ? with : without).insert(value % period);
+    if (std::ranges::any_of(with, [&](int64_t rest) { return without.contains(rest); })) continue;
+    if (with.empty() || with.size() > MaxListed) return "";
+    if (period == 2) return with.contains(0) ? "is even" : "is odd";
+    if (with == std::set<int64_t>{0}) return fmt::format("is a multiple of {}", period);
+    return fmt::format("is {} more than a multiple of {}", fmt::join(with, " or "), period);
+  }
+  return "";
+}
+
+} // namespace
+
+const std::map<int64_t, ArgumentDependence::WaysByPlace>& ArgumentDependence::measure(size_t parameter, const Trial& trial) {
+  auto [entry, added] = measured.try_emplace(parameter);
+  for (int64_t value = Banks; added && measured.size() <= MaxParameters && value < Banks + Values; ++value) {
+    Sample sample = trial.sample;
+    sample.found.reset();
+    sample.arguments[parameter] = value;
+    auto scenario = sampler.scenarioFor(trial.scenario.block, sample);
+    if (!scenario && entry->second.empty() && value >= 2 * Banks) break;
+    if (!scenario) continue;
+    scenario->maxSteps = RunSteps;
+    WaysByPlace& ways = entry->second[value];
+    for (const auto& [site, cost] : run(lowered.asCompiled, lowered.arrays, *scenario, Purpose::Cost).costs) {
+      unsigned& most = ways[{lowered.asCompiled.sites[site].place.at, lowered.asCompiled.sites[site].kind}];
+      most = std::max(most, cost.witness.ways);
+    }
+  }
+  return entry->second;
+}
+
+std::string ArgumentDependence::of(const AccessCost& cost, const Trial& trial) {
+  const auto& parameters = sampler.parameters();
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    if (cost.evidence.address != sampler.ofParameter(index) || cost.evidence.address == 0 || parameters[index].kind != Parameter::Kind::Integer) continue;
+    std::map<int64_t, unsigned> ways;
+    for (const auto& [value, byPlace] : measure(index, trial))
+      if (const auto own = byPlace.find({cost.site.place.at, cost.site.kind}); own != byPlace.end()) ways[value] = own->second;
+    if (ways.size() < Values / 2) return "";
+    const auto [least, most] = std::ranges::minmax_element(ways, {}, [](const auto& each) { return each.second; });
+    const std::string worst = describe(ways, most->second);
+    const std::string best = describe(ways, least->second);
+    if (least->second == most->second || worst.empty()) return "";
+    const std::string text = fmt::format("{}-way when '{}' {}", most->second, parameters[index].name, worst);
+    if (best.empty()) return text;
+    return fmt::format("{}, {} when it {}", text, least->second == 1 ? "none" : fmt::format("{}-way", least->second), best);
+  }
+  return "";
+}
+
+} // namespace smemlint

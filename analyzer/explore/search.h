@@ -1,0 +1,32 @@
+// Asks the prover for inputs that the samples missed, and for proofs. Only what a run confirms becomes a fact.
+#pragma once
+
+#include "analyzer/explore/subject.h"
+#include "analyzer/explore/survey.h"
+
+namespace smemlint {
+
+class Search {
+public:
+  Search(const Subject& subject, Survey& survey) : subject(subject), survey(survey) {}
+
+  /// Adds trials to the survey that reach new code or show new faults.
+  void findInputs();
+  /// Sets `raceFree`, or adds the fault that another block shape has, or says in `unproved` what stood in the way.
+  void prove(KernelFacts& facts);
+  /// For the faults that only unseen callers or a guessed block bring about.
+  void addPreconditions(KernelFacts& facts) const;
+
+private:
+  bool isWorthSolving() const;
+  bool isWorthAsking(const Question& question) const;
+  bool confirm(Prover& prover, const Question& question);
+  std::vector<Gap> doubtsOf(Prover& prover);
+  Survey& surveyOf(const Dim3& block);
+
+  const Subject& subject;
+  Survey& survey;
+  std::map<Dim3, Survey> otherShapes;
+};
+
+} // namespace smemlint

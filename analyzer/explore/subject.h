@@ -1,0 +1,27 @@
+// One launch of one kernel, as the prover's users need it.
+#pragma once
+
+#include "analyzer/explore/sampler.h"
+#include "analyzer/prove/prover.h"
+
+namespace smemlint {
+
+struct Subject {
+  const Kernel& kernel;
+  const LoweredKernel& lowered;
+  const Sampler& sampler;
+  const Settings& settings;
+
+  /// Without `block`, for any that the launch allows.
+  Problem problem(const std::optional<Dim3>& block) const { return {kernel, lowered.asWritten, lowered.arrays, sampler.space(block)}; }
+  Effort effort() const {
+    constexpr Effort ByDefault{.question = 100'000, .total = 400'000};
+    constexpr uint64_t HardQuestions = 5;
+    return settings.prove ? Effort{settings.solverLimit, HardQuestions * settings.solverLimit} : ByDefault;
+  }
+};
+
+/// Says which pair of accesses, or which branch, a proof stumbled on.
+std::vector<Gap> doubtsAbout(const Question& question, Verdict verdict, const std::vector<Site>& sites);
+
+} // namespace smemlint

@@ -1,0 +1,76 @@
+// What the prover is asked about, and what it answers. Nothing here is Z3's.
+#pragma once
+
+#include "analyzer/lower/program.h"
+#include "analyzer/model/launch.h"
+
+#include <set>
+
+namespace smemlint {
+
+/// The prover can leave the block open, which a run cannot. It reuses a bit that its terms have no other need for.
+constexpr Unknowns OpenBlock = unknown::Schedule;
+
+/// Everything that a launch may be.
+struct LaunchSpace {
+  Launch launch;
+  Bindings pinned;
+  std::vector<Unknowns> argumentUnknowns;
+  std::optional<Dim3> block; ///< Without it, any that the launch allows.
+  std::optional<Dim3> blockIndex;
+  std::array<bool, 3> usesAxis{}; ///< An axis of the block that is open and not used is taken to be 1.
+  bool knowsSharedBytes = false;
+  uint64_t sharedLimit = 0;
+};
+
+struct Problem {
+  const Kernel& kernel;
+  const Program& program;
+  const std::vector<SharedArray>& arrays;
+  LaunchSpace space;
+  /// By site. With any, collisions are those that these barriers may prevent, in global memory too.
+  std::set<uint32_t> ignoredBarriers;
+
+  bool includesGlobalMemory() const { return !ignoredBarriers.empty(); }
+};
+
+/// One launch, and one block of it.
+struct Inputs {
+  Dim3 block{};
+  Dim3 grid{};
+  Dim3 blockIndex{};
+  bool usesGrid = false;
+  std::map<size_t, int64_t> arguments; ///< By parameter, for those that matter. A pointer is 0 or 1.
+  Bindings variables;                  ///< The host's, that give these.
+};
+
+struct Question {
+  enum class Kind : uint8_t {
+    Reach,   ///< Can the access run?
+    Overrun, ///< Can it leave its array?
+    Collide, ///< Can the two accesses race?
+    Diverge, ///< Can threads disagree on a branch that decides whether they come to a barrier, the second site?
+  };
+
+  Kind kind = Kind::Reach;
+  uint32_t site = 0;
+  uint32_t otherSite = 0;
+  Unknowns address = 0;
+  Unknowns control = 0;
+  size_t first = 0; ///< Which executions of the sites are meant.
+  size_t second = 0;
+};
+
+/// In Z3's resource units.
+struct Effort {
+  uint64_t question = 0;
+  uint64_t total = 0;
+};
+
+enum class Verdict : uint8_t {
+  Impossible,
+  Possible, ///< In the prover's model, which allows more than the kernel does.
+  Unknown,  ///< The solver ran out of its resources.
+};
+
+} // namespace smemlint

@@ -1,0 +1,189 @@
+#include "analyzer/prove/prover.h"
+
+#include "analyzer/prove/formulas.h"
+#include "analyzer/prove/solver.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace smemlint {
+namespace {
+
+using Variable = LaunchTerms::Variable;
+
+constexpr uint64_t ModerateSizes[] = {1 << 10, 1 << 16, (1U << 31) - 1};
+/// Encoding one op takes about as long as this many of the solver's units.
+constexpr uint64_t UnitsForOp = 100;
+
+Term atMost(const Variable& variable, uint64_t bound) {
+  return z3::ule(resized(variable.term, 64), variable.term.ctx().bv_val(bound, 64));
+}
+
+} // namespace
+
+struct Prover::State {
+  State(Problem given, Effort effort)
+      : problem(std::move(given)), flow(problem.program, problem.ignoredBarriers), obstacle(flow.obstacle()),
+        launch(context, problem, dependence), solver(context, effort), maxSteps(effort.total / UnitsForOp) {}
+
+  /// Null if the program cannot be encoded.
+  Formulas* encoded() {
+    if (formulas || !flow.isEncodable() || maxSteps == 0) return formulas ? &*formulas : nullptr;
+    auto trace = traceOf(problem, flow, launch, dependence, std::exchange(maxSteps, 0));
+    if (!trace) {
+      obstacle = {0, "the kernel is too large for the solver's limit; --solver-limit raises it"};
+      return nullptr;
+    }
+    formulas.emplace(problem, flow, launch, dependence, std::move(*trace));
+    const auto divergences = formulas->warpDivergences();
+    if (divergences && std::ranges::all_of(*divergences, [&](const Formula& each) { return decide(each) == Verdict::Impossible; }))
+      formulas->trustWarpBarriers();
+    return &*formulas;
+  }
+
+  Term whole(const Formula& formula) { return formula.core && formula.reached && formula.facts && launch.guarantees(); }
+
+  Verdict decide(const Formula& formula) {
+    const Term bare = formula.core && formula.reached;
+    Verdict verdict = solver.check(bare);
+    if (verdict != Verdict::Impossible && !formula.facts.is_true()) verdict = solver.check(bare && formula.facts);
+    if (verdict == Verdict::Impossible || launch.guarantees().is_true()) return verdict;
+    verdict = solver.check(whole(formula));
+    return verdict == Verdict::Impossible && !canLaunch() ? Verdict::Unknown : verdict;
+  }
+
+  /// Guarantees that contradict each other would prove anything.
+  bool canLaunch() {
+    if (!launchable) launchable = solver.check(launch.limits() && launch.guarantees()) == Verdict::Possible;
+    return *launchable;
+  }
+
+  std::vector<Variable> variablesIn(const Formula& formula) const {
+    std::set<unsigned> used;
+    for (const Term& symbol : symbolsOf(formula.core && formula.reached && formula.facts)) used.insert(symbol.id());
+    std::vector<Variable> variables = launch.variables();
+    std::erase_if(variables, [&](const Variable& variable) { return !used.contains(variable.term.id()); });
+    return variables;
+  }
+
+  /// Adds the tightest of a few bounds on the inputs that leaves a model.
+  std::optional<Term> moderate(const Formula& formula) {
+    for (const uint64_t size : ModerateSizes) {
+      Term bounded = whole(formula);
+      for (const Variable& variable : variablesIn(formula)) bounded = bounded && atMost(variable, size);
+      const Verdict verdict = solver.check(bounded);
+      if (verdict != Verdict::Impossible) return verdict == Verdict::Possible ? std::optional(bounded) : std::nullopt;
+    }
+    return std::nullopt;
+  }
+
+  uint64_t valueOf(const Term& term) const { return *constantOf(solver.model().eval(term, true)); }
+
+  /// The least value of `term` in a model of `formula`, given such a model, and whether all below it are excluded.
+  std::pair<uint64_t, bool> least(const Term& formula, const Term& term) {
+    uint64_t low = 0;
+    uint64_t high = valueOf(term);
+    while (low < high) {
+      const uint64_t middle = low + ((high - low) / 2);
+      const Verdict verdict = solver.check(formula && z3::ule(term, context.bv_val(middle, widthOf(term))));
+      if (verdict == Verdict::Unknown) return {high, false};
+      if (verdict == Verdict::Possible)
+        high = valueOf(term);
+      else
+        low = middle + 1;
+    }
+    return {high, true};
+  }
+
+  /// `matters` must still be possible under the bound: that a kernel is safe while it does nothing is no advice.
+  std::optional<std::string> boundOn(const Variable& variable, const Term& fault, const Term& matters) {
+    constexpr uint64_t Largest = ModerateSizes[2];
+    const Term value = resized(variable.term, 64);
+    const Term ordinary = fault && atMost(variable, Largest);
+    for (const bool upper : {true, false}) {
+      const Term distance = upper ? value : Term(context.bv_val(Largest, 64) - value);
+      if (solver.check(ordinary) != Verdict::Possible) return std::nullopt;
+      const auto [nearest, exact] = least(ordinary, distance);
+      const uint64_t bound = upper ? nearest - 1 : Largest - nearest + 1;
+      const Term inside = z3::ult(distance, context.bv_val(nearest, 64));
+      if (exact && nearest > 1 && bound > 1 && bound < (variable.unknowns == OpenBlock ? MaxBlockThreads + (upper ? 0 : 1) : ModerateSizes[1]) &&
+          solver.check(matters && inside) == Verdict::Possible)
+        return fmt::format("{} {} {}", variable.name, upper ? "<=" : ">=", bound);
+    }
+    return std::nullopt;
+  }
+
+  z3::context context;
+  Problem problem;
+  Flow flow;
+  std::optional<std::pair<uint32_t, std::string>> obstacle;
+  Dependence dependence;
+  LaunchTerms launch;
+  Solver solver;
+  size_t maxSteps;
+  std::optional<Formulas> formulas;
+  std::optional<bool> launchable;
+};
+
+Prover::Prover(Problem problem, Effort effort) : state(std::make_unique<State>(std::move(problem), effort)) {}
+Prover::~Prover() = default;
+
+const std::optional<std::pair<uint32_t, std::string>>& Prover::obstacle() const {
+  if (!state->obstacle) state->encoded();
+  return state->obstacle;
+}
+
+bool Prover::isSpent() const { return state->solver.isSpent(); }
+
+std::vector<Question> Prover::questions(Question::Kind kind) {
+  return state->encoded() ? state->formulas->questions(kind) : std::vector<Question>();
+}
+
+Verdict Prover::ask(const Question& question) {
+  return isSpent() ? Verdict::Unknown : state->decide(state->formulas->formulaOf(question));
+}
+
+std::optional<Inputs> Prover::inputsFor(const Question& question) {
+  const Formula formula = state->formulas->formulaOf(question);
+  if (!state->moderate(formula)) return std::nullopt;
+  return state->launch.inputsIn(state->solver.model(), formula.core && formula.reached && formula.facts);
+}
+
+std::optional<Inputs> Prover::smallestInputsFor(const Question& question) {
+  const Formula formula = state->formulas->formulaOf(question);
+  auto narrowed = state->moderate(formula);
+  if (!narrowed) return std::nullopt;
+  for (const Variable& variable : state->variablesIn(formula))
+    narrowed = *narrowed && atMost(variable, state->least(*narrowed, variable.term).first);
+  return state->launch.inputsIn(state->solver.model(), formula.core && formula.reached && formula.facts);
+}
+
+std::optional<std::string> Prover::precondition(const std::vector<Question>& questions, Unknowns unknowns) {
+  if (questions.empty()) return std::nullopt;
+  Term fault = state->context.bool_val(false);
+  for (const Question& question : questions) fault = either(fault, state->whole(state->formulas->formulaOf(question)));
+  Question reach = questions.front();
+  reach.kind = Question::Kind::Reach;
+  const Term matters = state->whole(state->formulas->formulaOf(reach));
+  for (const Variable& variable : state->variablesIn(state->formulas->formulaOf(questions.front())))
+    if ((variable.unknowns & unknowns) != 0 && widthOf(variable.term) > 1)
+      if (auto bound = state->boundOn(variable, fault, matters)) return bound;
+  return std::nullopt;
+}
+
+std::optional<std::vector<Dim3>> Prover::blocks(size_t most) {
+  std::vector<Dim3> found;
+  Term rest = state->launch.limits() && state->launch.guarantees();
+  for (Verdict verdict = state->solver.check(rest); verdict != Verdict::Impossible; verdict = state->solver.check(rest)) {
+    if (verdict == Verdict::Unknown || found.size() == most) return std::nullopt;
+    const Dim3& block = found.emplace_back(state->launch.inputsIn(state->solver.model(), rest).block);
+    Term same = state->context.bool_val(true);
+    for (uint8_t axis = 0; axis < 3; ++axis)
+      same = same && *state->launch.special(static_cast<Special>(variantOf(Special::BlockShape) + axis)) == static_cast<int>(block[axis]);
+    rest = rest && !same;
+  }
+  return found.empty() ? std::nullopt : std::optional(found);
+}
+
+} // namespace smemlint

@@ -1,0 +1,47 @@
+#include "analyzer/prove/solver.h"
+
+#include "analyzer/prove/lemmas.h"
+
+#include <utility>
+
+namespace smemlint {
+namespace {
+
+/// Setting up a question takes about as long as this many units.
+constexpr uint64_t Overhead = 5'000;
+
+uint64_t resourcesOf(const z3::solver& solver) {
+  const z3::stats statistics = solver.statistics();
+  for (unsigned index = 0; index < statistics.size(); ++index)
+    if (statistics.key(index) == "rlimit count")
+      return statistics.is_uint(index) ? statistics.uint_value(index) : static_cast<uint64_t>(statistics.double_value(index));
+  return 0;
+}
+
+} // namespace
+
+Verdict Solver::check(const Term& formula) {
+  if (formula.is_false()) return Verdict::Impossible;
+  if (isSpent()) return Verdict::Unknown;
+  if (!tactic) {
+    tactic.emplace(context, "simplify");
+    for (const char* step : {"propagate-values", "solve-eqs", "elim-uncnstr", "simplify", "ackermannize_bv", "simplify", "max-bv-sharing", "bit-blast", "sat"})
+      tactic = *tactic & z3::tactic(context, step);
+  }
+  z3::solver solver = tactic->mk_solver();
+  z3::params parameters(context);
+  const uint64_t limit = std::min(effort.question, effort.total);
+  parameters.set("rlimit", static_cast<unsigned>(limit));
+  solver.set(parameters);
+  solver.add(formula && lemmasFor(formula));
+  const z3::check_result result = solver.check();
+  const uint64_t count = std::max(counted, resourcesOf(solver));
+  const uint64_t spent = count - std::exchange(counted, count);
+  effort.total -= std::min(effort.total, Overhead + (result == z3::unknown ? limit : spent));
+  if (getenv("DBG")) fprintf(stderr, "  z3 %d spent %lu at %ld ms %s\n", (int)result, spent, clock() / 1000, result == z3::unknown ? solver.reason_unknown().c_str() : ""); //DBG
+  if (result == z3::sat) found = solver.get_model();
+  if (result == z3::unknown) return Verdict::Unknown;
+  return result == z3::sat ? Verdict::Possible : Verdict::Impossible;
+}
+
+} // namespace smemlint

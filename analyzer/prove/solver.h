@@ -1,0 +1,26 @@
+// Asks Z3 under a limit on its own count of resources, so that answers repeat on any machine.
+#pragma once
+
+#include "analyzer/prove/problem.h"
+#include "analyzer/prove/terms.h"
+
+namespace smemlint {
+
+class Solver {
+public:
+  Solver(z3::context& context, Effort effort) : context(context), effort(effort) {}
+
+  Verdict check(const Term& formula);
+  /// Of the last check that was `Possible`.
+  const z3::model& model() const { return *found; }
+  bool isSpent() const { return effort.total == 0; }
+
+private:
+  z3::context& context;
+  Effort effort;
+  uint64_t counted = 0;
+  std::optional<z3::tactic> tactic;
+  std::optional<z3::model> found;
+};
+
+} // namespace smemlint
