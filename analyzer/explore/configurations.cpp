@@ -11,6 +11,7 @@ namespace smemlint {
 namespace {
 
 constexpr size_t MaxConfigurations = 16;
+constexpr ptrdiff_t MaxOpenConfigurations = 3;
 constexpr size_t MaxSplits = 256;
 constexpr Number UnevenBlocks[] = {100, 96};
 constexpr Number FirstGuess = 512;
@@ -120,6 +121,14 @@ std::vector<Launch> configurationsOf(const Launch& launch) {
       if (choice)
         if (Launch part = chosen(next, choice, holds); isFeasible(part, launch.guards.size(), solver))
           pending.push_back(std::move(part));
+  }
+  // Choices that still leave the block open tell nothing, and the launch as a whole stands for them.
+  const auto isOpen = [](const Launch& each) {
+    return std::ranges::any_of(each.block, [](const auto& extent) { return std::isnan(evaluate(extent)); });
+  };
+  if (std::ranges::count_if(done, isOpen) > MaxOpenConfigurations) {
+    std::erase_if(done, isOpen);
+    done.push_back(launch);
   }
   for (size_t index = done.size(); index-- > 0;)
     if (auto uneven = withUnevenBlock(done[index], solver)) done.push_back(std::move(*uneven));

@@ -12,6 +12,7 @@ using Index = HostTape::Index;
 /// Entries recomputed in one search. Most that get this far have no solution.
 constexpr size_t MaxWork = 400'000;
 constexpr size_t MuchWork = 30'000;
+constexpr size_t RepairWork = 4'000;
 constexpr double MaxCandidate = 1 << 30;
 
 /// The nearest come first. Zero passes most upper bounds, but leaves a kernel nothing to do, so it comes last.
@@ -44,11 +45,11 @@ public:
     for (const Index index : entries) {
       const HostNode* node = tape[index].variable;
       if (!node) continue;
-      tape.set(index, bindings.contains(node) ? bindings.at(node) : NAN);
+      
       if (const auto place = std::ranges::find(free, node); place != free.end())
         variables[place - free.begin()].index = index;
     }
-    tape.recompute(entries);
+    tape.bind(entries, bindings);
   }
 
   bool run() {
@@ -60,20 +61,17 @@ public:
     return distance() == 0;
   }
 
-  /// Gives each variable its wanted value where the constraints still hold.
+  /// From a solution, moves each variable in turn as near to its wanted value as those before it allow.
   void approach(const Bindings& wanted) {
-    std::set<const HostNode*> constrained;
+    Bindings result = wanted;
+    for (auto& entry : variables) entry.second.settled = false;
     for (auto& [order, variable] : variables) {
       const HostNode* node = tape[variable.index].variable;
-      constrained.insert(node);
-      assign(variable, wanted.at(node));
-      if (distance() == 0)
-        bindings[node] = wanted.at(node);
-      else
-        assign(variable, bindings.at(node));
+      variable.settled = true;
+      if (!moveTo(variable, wanted.at(node))) moveNear(variable, wanted.at(node));
+      result[node] = tape[variable.index].value;
     }
-    for (const auto& [node, value] : wanted)
-      if (!constrained.contains(node)) bindings[node] = value;
+    bindings = std::move(result);
   }
 
   size_t effort() const { return work; }
@@ -82,6 +80,7 @@ private:
   struct Variable {
     Index index = 0;
     std::vector<Index> dependents; ///< Found on first use.
+    bool settled = false; ///< It has met one constraint at the cost of another, which others must now meet.
   };
 
   unsigned distance() const {
@@ -95,6 +94,30 @@ private:
     work += tape.change(variable.index, value, variable.dependents) + roots.size();
   }
 
+  /// Lets the variables that are not settled make up for it, and leaves all as it was if they cannot.
+  bool moveTo(Variable& variable, Number value) {
+    std::vector<std::pair<Number, bool>> before;
+    for (const auto& entry : variables) before.emplace_back(tape[entry.second.index].value, entry.second.settled);
+    assign(variable, value);
+    work = MaxWork - RepairWork;
+    const bool solved = run();
+    auto old = before.begin();
+    for (auto& [order, each] : variables) {
+      if (!solved && tape[each.index].value != old->first) assign(each, old->first);
+      each.settled = old++->second;
+    }
+    return solved;
+  }
+
+  void moveNear(Variable& variable, Number wanted) {
+    const Number original = tape[variable.index].value;
+    for (const double candidate : candidatesNear(static_cast<double>(wanted), {static_cast<double>(original)})) {
+      assign(variable, candidate);
+      if (distance() == 0) return;
+    }
+    assign(variable, original);
+  }
+
   /// The values of what the variable is combined with or compared to.
   std::vector<double> landmarksOf(const Variable& variable) const {
     std::vector<double> landmarks;
@@ -106,16 +129,17 @@ private:
     return landmarks;
   }
 
-  /// Makes the best change to one variable of a failing constraint, if any helps.
+  /// Makes the best change to one variable of a failing constraint, if any helps or at least moves the failure.
   bool improve(Index root) {
     const auto own = tape.below(std::array{root});
     const unsigned before = distance();
     const unsigned ideal = before - tape[root].distance[1];
     std::pair best(before, false);
     std::optional<std::pair<Variable*, Number>> chosen;
+    std::optional<std::pair<Variable*, Number>> sideways;
     for (auto& [order, variable] : variables) {
       if (best <= std::pair(ideal, false) || work > MaxWork) break;
-      if (!std::ranges::binary_search(own, variable.index)) continue;
+      if (variable.settled || !std::ranges::binary_search(own, variable.index)) continue;
       const Number original = tape[variable.index].value;
       assign(variable, original);
       for (const double candidate : candidatesNear(static_cast<double>(original), landmarksOf(variable))) {
@@ -123,10 +147,12 @@ private:
         const std::pair now(distance(), candidate == 0);
         if (now < best) chosen = {&variable, candidate};
         best = std::min(best, now);
+        if (!sideways && now == std::pair(before, false) && tape[root].distance[1] == 0) sideways = {&variable, candidate};
         if (now.first <= ideal || work > MaxWork) break;
       }
       assign(variable, original);
     }
+    if (!chosen && sideways) (chosen = sideways)->first->settled = true;
     if (!chosen) return false;
     assign(*chosen->first, chosen->second);
     bindings[tape[chosen->first->index].variable] = chosen->second;
@@ -169,9 +195,8 @@ std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& 
   if (!known || !isHard) {
     Bindings found = wanted;
     Search direct(tape, roots, variables, found);
-    const bool solved = direct.run();
+    if (direct.run()) return found;
     isHard |= known && direct.effort() > MuchWork;
-    if (solved) return found;
   }
   if (!known) return std::nullopt;
   Bindings found = *known;
@@ -179,6 +204,17 @@ std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& 
   if (!repair.run()) return std::nullopt;
   repair.approach(wanted);
   return found;
+}
+
+std::vector<Number> GuardSolver::valuesOf(const std::vector<HostExpression>& expressions, const Bindings& bindings) {
+  std::vector<Index> roots;
+  roots.reserve(expressions.size());
+  for (const auto& expression : expressions) roots.push_back(tape.add(expression));
+  tape.bind(tape.below(roots), bindings);
+  std::vector<Number> values;
+  values.reserve(roots.size());
+  for (const Index root : roots) values.push_back(tape[root].value);
+  return values;
 }
 
 size_t GuardSolver::dropUnsolved(std::vector<HostExpression>& constraints,

@@ -17,13 +17,16 @@ public:
   std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
                                   const std::vector<const HostNode*>& variables, Bindings wanted, const Bindings* known = nullptr);
 
-/// Removes the constraints that the search cannot meet together with the others, and counts them. `wanted` becomes
+/// As `evaluate` gives them.
+  std::vector<Number> valuesOf(const std::vector<HostExpression>& expressions, const Bindings& bindings);
+
+  /// Removes the constraints that the search cannot meet together with the others, and counts them. `wanted` becomes
   /// the values that meet the rest.
   size_t dropUnsolved(std::vector<HostExpression>& constraints, const std::vector<const HostNode*>& variables, Bindings& wanted);
 
 private:
   HostTape tape;
-  bool isHard = false; ///< A search from the wanted values has been slow, where one from known values was not.
+  bool isHard = false; ///< A search from the wanted values has failed, and taken long to.
 };
 
 } // namespace smemlint

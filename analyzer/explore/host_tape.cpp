@@ -106,9 +106,14 @@ size_t HostTape::change(Index variable, Number value, std::span<const Index> dep
   return computed;
 }
 
-void HostTape::recompute(std::span<const Index> stale) {
-  for (const Index index : stale)
-    if (Entry& entry = entries[index]; entry.op != HostOp::Constant && !entry.variable) compute(entry);
+void HostTape::bind(std::span<const Index> needed, const Bindings& bindings) {
+  for (const Index index : needed) {
+    Entry& entry = entries[index];
+    if (entry.variable)
+      set(index, bindings.contains(entry.variable) ? bindings.at(entry.variable) : NAN);
+    else if (entry.op != HostOp::Constant)
+      compute(entry);
+  }
 }
 
 } // namespace smemlint

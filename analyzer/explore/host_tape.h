@@ -35,12 +35,13 @@ public:
   /// Those of `among` that rest on `variable`, in the list's order.
   std::vector<Index> above(Index variable, std::span<const Index> among) const;
 
-  void set(Index variable, Number value);
-  void recompute(std::span<const Index> stale);
+  /// Gives the variables among `needed` their values, and computes the rest.
+  void bind(std::span<const Index> needed, const Bindings& bindings);
   /// Sets a variable and brings `dependents` up to date. Returns how many had to be computed.
   size_t change(Index variable, Number value, std::span<const Index> dependents);
 
 private:
+  void set(Index variable, Number value);
   Index intern(Entry entry);
   void compute(Entry& entry) const;
 

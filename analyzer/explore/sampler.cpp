@@ -1,5 +1,6 @@
 #include "analyzer/explore/sampler.h"
 
+#include "analyzer/execute/arithmetic.h"
 #include "analyzer/explore/block_guess.h"
 #include "analyzer/lower/address.h"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr Number RealSample = 2;
 constexpr Number Unbounded = 1 << 24;
 constexpr int64_t ProbeSize = 512;
+constexpr Number ScatteredSizes[] = {1, 1, 1, 2, 2, 3, 4, 7, 16, 32, 64, 100, 128, 512, 1024, 4096};
 constexpr size_t MaxNodes = 1000;
 
 HostExpression equals(const HostExpression& expression, Number value) {
@@ -69,6 +71,7 @@ Sampler::Sampler(const Kernel& kernel, const Launch* seen, const Annotation* ann
   applyOptions();
   if (annotation) fillIn(*annotation);
   solver = GuardSolver(pinned);
+  for (unsigned axis = 0; axis < 3; ++axis) gridIsOpen[axis] = std::isnan(evaluate(launch.grid[axis], pinned));
   collectVariables();
   chooseBlocks();
 
@@ -212,7 +215,7 @@ void Sampler::chooseBlocks() {
     for (const auto& entry : producing) shapes.insert(shapes.begin(), entry.first);
   Dim3 unusual{};
   for (unsigned axis = 0; axis < 3; ++axis) unusual[axis] = extentOf(evaluate(launch.block[axis], passing));
-  if (shapes.empty() && isLaunchable(unusual) && isProducible(unusual)) shapes.push_back(unusual);
+  if (shapes.empty() && isLaunchable(unusual) && volume(unusual) <= kernel.launchBound.value_or(MaxBlockThreads) && isProducible(unusual)) shapes.push_back(unusual);
 
   if (shapes.empty()) {
     // No launchable block passes the guards, so all are ignored.
@@ -235,6 +238,7 @@ Bindings Sampler::wantedBy(const Sample& sample) const {
     
     if (sample.guardedSize != 0 && variable->op == HostOp::Input && guarded.contains(variable))
       value = sample.guardedSize;
+    if (sample.scatter != 0) value = ScatteredSizes[mix(sample.scatter, wanted.size() + 3) % std::size(ScatteredSizes)];
     if (ofReals.contains(variable)) value = RealSample;
     if (ofFlags.contains(variable) && !sample.flags) value = 0;
     wanted[variable] = value;
@@ -246,7 +250,7 @@ std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) c
   std::vector<HostExpression> constraints = launch.guards;
   for (unsigned axis = 0; axis < 3 && constrainsBlock; ++axis) {
     constraints.push_back(equals(launch.block[axis], block[axis]));
-    if (!unknownsOf(launch.grid[axis], pinned).empty()) constraints.push_back(exceeds(launch.grid[axis], 0));
+    if (gridIsOpen[axis]) constraints.push_back(exceeds(launch.grid[axis], 0));
   }
   if (knowsSharedBytes && !unknownsOf(launch.sharedBytes, pinned).empty())
     constraints.push_back(hostNot(exceeds(launch.sharedBytes, dynamicLimit)));
@@ -259,7 +263,7 @@ std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) c
   for (const auto& [index, value] : sample.found->arguments)
     if (kernel.parameters[index].kind != Parameter::Kind::Pointer) constraints.push_back(equals(launch.arguments[index], value));
   for (unsigned axis = 0; axis < 3; ++axis)
-    if (!unknownsOf(launch.grid[axis], pinned).empty()) constraints.push_back(equals(launch.grid[axis], sample.found->grid[axis]));
+    if (gridIsOpen[axis]) constraints.push_back(equals(launch.grid[axis], sample.found->grid[axis]));
   Bindings solved = known;
   for (const auto& [variable, value] : sample.found->variables) solved[variable] = value;
   return solver.satisfy(constraints, variables, wantedBy(sample), &solved);
@@ -293,10 +297,9 @@ std::optional<uint64_t> Sampler::acceptedExcess() const {
   return toInteger(evaluate(launch.sharedBytes, *bindings));
 }
 
-Sampled Sampler::argumentOf(size_t index, const Bindings& bindings, const Sample& sample) const {
+Sampled Sampler::argumentOf(size_t index, Number value, const Sample& sample) const {
   const Parameter& parameter = kernel.parameters[index];
-  const Number value =
-      evaluate(launch.arguments[index], parameter.kind == Parameter::Kind::Pointer ? pinned : bindings);
+  if (parameter.kind == Parameter::Kind::Pointer) value = evaluate(launch.arguments[index], pinned);
   Sampled argument{.value = static_cast<uint64_t>(toInteger(value)), .unknowns = argumentUnknowns[index]};
   const bool chosen = sample.found && sample.found->arguments.contains(index);
   const bool null = chosen ? sample.found->arguments.at(index) == 0 : sample.nullPointers;
@@ -318,16 +321,18 @@ std::optional<Scenario> Sampler::scenarioFor(const Dim3& block, const Sample& sa
                     .everyDatum = sample.everyDatum,
                     .lastWarpFirst = sample.lastWarpFirst,
                     .bankModel = settings.bankModel};
+  const auto grid = solver.valuesOf({launch.grid.begin(), launch.grid.end()}, *bindings);
   for (unsigned axis = 0; axis < 3; ++axis) {
-    const uint32_t extent = std::max(1U, extentOf(evaluate(launch.grid[axis], *bindings)));
+    const uint32_t extent = std::max(1U, extentOf(grid[axis]));
     scenario.grid[axis] = (extent + cluster[axis] - 1) / cluster[axis] * cluster[axis];
     scenario.blockIndex[axis] = sample.lastBlock ? scenario.grid[axis] - 1 : 0;
+    if (sample.scatter != 0) scenario.blockIndex[axis] = mix(sample.scatter, axis) % scenario.grid[axis];
     if (sample.found) scenario.blockIndex[axis] = sample.found->blockIndex[axis];
     if (settings.blockIndex) scenario.blockIndex[axis] = (*settings.blockIndex)[axis];
-    scenario.gridUnknowns[axis] = unknownsOf(launch.grid[axis], pinned).empty() ? 0 : unknown::Grid;
+    scenario.gridUnknowns[axis] = gridIsOpen[axis] ? unknown::Grid : 0;
   }
-  for (size_t index = 0; index < kernel.parameters.size(); ++index)
-    scenario.arguments.push_back(argumentOf(index, *bindings, sample));
+  const auto values = solver.valuesOf(launch.arguments, *bindings);
+  for (size_t index = 0; index < kernel.parameters.size(); ++index) scenario.arguments.push_back(argumentOf(index, values[index], sample));
   if (knowsSharedBytes)
     scenario.dynamicBytes = {extentOf(evaluate(launch.sharedBytes, *bindings)),
                              fixedDynamicBytes() ? 0 : unknown::SharedBytes};

@@ -16,6 +16,7 @@ struct Sample {
   bool nullPointers = false;
   bool lastWarpFirst = false;
   bool typical = false; ///< Sizes that cover the block, as callers usually pass.
+  uint64_t scatter = 0; ///< If not 0, it seeds a size for each variable, and the block, in place of the above.
   DataSample data = DataSample::Varied;
   std::optional<uint64_t> everyDatum;
   std::map<size_t, int64_t> arguments; ///< By parameter: values that it must take.
@@ -64,7 +65,7 @@ private:
   void chooseBlocks();
   Bindings wantedBy(const Sample& sample) const;
   std::optional<Bindings> bind(const Dim3& block, const Sample& sample) const;
-  Sampled argumentOf(size_t index, const Bindings& bindings, const Sample& sample) const;
+  Sampled argumentOf(size_t index, Number value, const Sample& sample) const;
 
   const Kernel& kernel;
   const LoweredKernel& lowered;
@@ -82,6 +83,7 @@ private:
   Bindings passing; ///< Values that pass the guards.
   std::map<Dim3, Bindings> producing; ///< Such values that also give a block.
   std::set<const HostNode*> checkedUnseen; ///< Inputs that pass through a check that was not followed.
+  std::array<bool, 3> gridIsOpen{};
   bool knowsSharedBytes = true;
   bool constrainsBlock = true;
   bool clusterIsGuess = false;

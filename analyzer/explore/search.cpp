@@ -91,7 +91,7 @@ bool Search::confirm(Prover& prover, const Question& question) {
 }
 
 void Search::findInputs() {
-  if (!isWorthSolving()) return;
+  if (!Prover::mayFit(subject.lowered.asWritten, subject.effort()) || !isWorthSolving()) return;
   Prover prover(subject.problem(survey.block()), subject.effort());
   for (const Kind kind : {Kind::Reach, Kind::Collide, Kind::Diverge, Kind::Overrun}) {
     // A proof asks all of those.
@@ -100,7 +100,9 @@ void Search::findInputs() {
     for (const Question& question : prover.questions(kind)) {
       if (prover.isSpent() || failed.contains({question.site, question.otherSite}) || !isWorthAsking(question)) continue;
       const Verdict verdict = prover.ask(question);
-      if (verdict == Verdict::Unknown || (verdict == Verdict::Possible && !confirm(prover, question)))
+      // The other questions about a hard kernel are seldom easier.
+      if (verdict == Verdict::Unknown) return;
+      if ( verdict == Verdict::Possible && !confirm(prover, question))
         failed.emplace(question.site, question.otherSite);
     }
   }
@@ -148,6 +150,7 @@ void Search::prove(KernelFacts& facts) {
 }
 
 void Search::addPreconditions(KernelFacts& facts) const {
+  if (!Prover::mayFit(subject.lowered.asWritten, subject.effort())) return;
   std::optional<Prover> prover;
   size_t tried = 0;
   const auto add = [&](Evidence& evidence, Kind kind, uint32_t site, uint32_t otherSite) {

@@ -19,6 +19,7 @@ constexpr int64_t SmallInput = 4;
 constexpr int64_t LargeSize = 1 << 14;
 constexpr int64_t LargeGuardedSize = 1 << 20;
 constexpr size_t MaxTrials = 24;
+constexpr uint64_t MaxScatteredSamples = 200;
 constexpr size_t MaxValuesForParameter = 8;
 constexpr unsigned MaxAssertionRounds = 8;
 
@@ -69,9 +70,12 @@ std::optional<Trial> Survey::attempt(const Sample& sample, uint64_t steps) const
 }
 
 std::optional<Trial> Survey::firstTrial(Sample sample) const {
+  std::optional<Trial> trial;
   for (Unknowns open = sampler.unseen() | sampler.accepted(); (open & (unknown::Arguments | unknown::Grid)) != 0;) {
-    auto trial = attempt(sample, SampleSteps);
-    if (!trial || trial->result.ending != Ending::OutOfSteps) return trial;
+    auto scenario = sampler.scenarioFor(shape, sample);
+    if (!scenario) return std::nullopt;
+    if (!trial || !isSame(trial->scenario, *scenario, trial->result.influence)) trial = runOn(sample, std::move(*scenario), SampleSteps);
+    if (trial->result.ending != Ending::OutOfSteps) return trial;
     // A larger grid leaves one block less to do, also where the run ended before it looked at the grid.
     open &= trial->result.influence | (sample.grid < LargeGrid ? unknown::Grid : 0);
     if ((open & unknown::Grid) != 0 && sample.grid < LargeGrid)
@@ -176,6 +180,24 @@ void Survey::widen() {
   if (done.front().result.waited) vary(unknown::Schedule, [](Sample& sample) { sample.lastWarpFirst = true; });
   vary(unknown::Pointers & unexplored(), [](Sample& sample) { sample.nullPointers = true; });
   tryComparedValues(base);
+  scatter(base);
+}
+
+// Some kernels leave at once unless their arguments differ from each other in some way. Such runs are short.
+void Survey::scatter(Sample sample) {
+  const auto reachesMemory = [&](const Trial& trial) {
+    for (size_t site = 0; site < trial.result.reached.size(); ++site)
+      if (trial.result.reached[site] && lowered.asWritten.sites[site].kind != SiteKind::Control) return true;
+    return false;
+  };
+  if (lowered.arrays.empty() || unexplored() == 0 || std::ranges::any_of(done, reachesMemory)) return;
+  sample.typical = false;
+  uint64_t steps = 0;
+  for (sample.scatter = 1; sample.scatter <= MaxScatteredSamples && steps < SurveySteps; ++sample.scatter) {
+    auto trial = attempt(sample, SampleSteps);
+    steps += trial ? trial->result.steps : 0;
+    if (trial && trial->result.ending != Ending::Rejected && reachesMemory(*trial)) return keep(std::move(*trial));
+  }
 }
 
 void Survey::tryComparedValues(const Sample& base) {

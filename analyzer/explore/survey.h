@@ -41,6 +41,7 @@ private:
   Trial passAssertions(Trial best) const;
   void followNewTrials();
   void add(const Sample& sample);
+  void scatter(Sample sample);
   void tryComparedValues(const Sample& base);
   std::vector<int64_t> valuesFor(size_t parameter) const;
 

@@ -15,6 +15,7 @@ using Variable = LaunchTerms::Variable;
 constexpr uint64_t ModerateSizes[] = {1 << 10, 1 << 16, (1U << 31) - 1};
 /// Encoding one op takes about as long as this many of the solver's units.
 constexpr uint64_t UnitsForOp = 100;
+constexpr size_t PassesOverLoops = 4;
 
 Term atMost(const Variable& variable, uint64_t bound) {
   return z3::ule(resized(variable.term, 64), variable.term.ctx().bv_val(bound, 64));
@@ -30,7 +31,8 @@ struct Prover::State {
   /// Null if the program cannot be encoded.
   Formulas* encoded() {
     if (formulas || !flow.isEncodable() || maxSteps == 0) return formulas ? &*formulas : nullptr;
-    auto trace = traceOf(problem, flow, launch, dependence, std::exchange(maxSteps, 0));
+    const size_t steps = std::exchange(maxSteps, 0);
+    auto trace = traceOf(problem, flow, launch, dependence, steps);
     if (!trace) {
       obstacle = {0, "the kernel is too large for the solver's limit; --solver-limit raises it"};
       return nullptr;
@@ -128,6 +130,8 @@ struct Prover::State {
 
 Prover::Prover(Problem problem, Effort effort) : state(std::make_unique<State>(std::move(problem), effort)) {}
 Prover::~Prover() = default;
+
+bool Prover::mayFit(const Program& program, Effort effort) { return program.ops.size() * PassesOverLoops * UnitsForOp < effort.total; }
 
 const std::optional<std::pair<uint32_t, std::string>>& Prover::obstacle() const {
   if (!state->obstacle) state->encoded();

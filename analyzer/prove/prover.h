@@ -14,6 +14,9 @@ public:
   Prover(Problem problem, Effort effort);
   ~Prover();
 
+  /// A quick estimate of whether the effort is enough to encode the program.
+  static bool mayFit(const Program& program, Effort effort);
+
   /// Why there can be no proof, whatever the answers are, and at which site.
   const std::optional<std::pair<uint32_t, std::string>>& obstacle() const;
   bool isSpent() const;

@@ -13,6 +13,10 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace smemlint {
 namespace {
 
@@ -113,6 +117,12 @@ int run(const CommandLine& line) {
 } // namespace smemlint
 
 int main(int count, const char** arguments) {
+#ifdef __GLIBC__
+  // Runs and solvers take and free large blocks in quick turns, which glibc would each time return to the system.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_MXFAST, 0);
+#endif
   auto line = smemlint::readCommandLine({arguments, static_cast<size_t>(count)});
   return line ? smemlint::run(*line) : smemlint::complain(line.takeError());
 }
