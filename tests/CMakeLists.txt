@@ -21,6 +21,13 @@ foreach(source ${sources})
   add_test(NAME unit/${topic} COMMAND unit_tests --warn NoAssertions --filenames-as-tags "[#${stem}]")
 endforeach()
 
+add_executable(soundness soundness/generator.cpp soundness/main.cpp)
+smemlint_options(soundness)
+foreach(layer compile execute explore frontend llvm lower model prove)
+  target_link_libraries(soundness PRIVATE smemlint_${layer})
+endforeach()
+add_test(NAME proofs/soundness COMMAND soundness 1 150)
+
 function(smemlint_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900
