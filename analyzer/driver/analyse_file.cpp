@@ -13,6 +13,9 @@
 namespace smemlint {
 namespace {
 
+/// The instantiations and launches of one kernel mostly share their rare paths, and there may be hundreds.
+constexpr unsigned SearchesForKernel = 4;
+
 KernelFacts failure(const Kernel& kernel, const Related& cause) {
   return {.kernel = kernel, .block = {}, .gaps = {{{.at = cause.location}, cause.message}}, .failed = true};
 }
@@ -147,15 +150,16 @@ private:
     const auto lowered = lowerer.lower(parsed.kernel);
     if (const auto* cause = std::get_if<Related>(&lowered)) return add(failure(parsed.kernel, *cause));
     const auto architecture = command.namesArchitecture ? std::optional(command.architecture) : std::nullopt;
+    unsigned& searches = searchesLeft.try_emplace(parsed.kernel.location, SearchesForKernel).first->second;
+    Runs runs(std::get<LoweredKernel>(lowered));
     const auto run = [&](const Launch* launch) {
-      const auto& code = std::get<LoweredKernel>(lowered);
-      if (parsed.kernel.annotations.empty()) add(explore(parsed.kernel, launch, nullptr, code, settings, architecture));
+      if (parsed.kernel.annotations.empty()) add(explore(parsed.kernel, launch, nullptr, runs, settings, architecture, searches));
       for (const Annotation& annotation : parsed.kernel.annotations)
-        add(explore(parsed.kernel, launch, &annotation, code, settings, architecture));
+        add(explore(parsed.kernel, launch, &annotation, runs, settings, architecture, searches));
     };
     if (parsed.launches.empty()) run(nullptr);
     for (const Launch& launch : parsed.launches)
-      for (const Launch& configuration : settings.block ? std::vector{launch} : configurationsOf(launch))
+      for (const Launch& configuration : settings.block ? std::vector{launch} : configurationsOf(launch, parsed.kernel.launchBound))
         run(&configuration);
   }
 
@@ -196,6 +200,7 @@ private:
   Report result;
   std::vector<KernelFacts> withBarriers;
   std::set<Location> neededBarriers;
+  std::map<Location, unsigned> searchesLeft;
 };
 
 } // namespace

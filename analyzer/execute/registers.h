@@ -65,6 +65,11 @@ public:
   LaneMask tainted(Slot slot) const { return headers[slot].tainted; }
   Taint taint(Slot slot, unsigned lane) const { return hasLane(tainted(slot), lane) ? taints[slot][lane] : 0; }
   void clearTaint(Slot slot, LaneMask lanes) { headers[slot].tainted &= ~lanes; }
+  /// `from` is tainted in all of `lanes`, and `to` in none but those.
+  void copyTaint(Slot to, Slot from, LaneMask lanes) {
+    taints[to] = taints[from];
+    headers[to].tainted = lanes;
+  }
   void setTaint(Slot slot, unsigned lane, Taint taint) {
     if (taint == 0) return clearTaint(slot, laneBit(lane));
     headers[slot].tainted |= laneBit(lane);

@@ -196,7 +196,12 @@ void Machine::spreadTaint(const At& at) {
   LaneMask tainted = 0;
   for (const Slot operand : op.in) tainted |= registers.tainted(operand);
   registers.clearTaint(op.result, at.strand.lanes);
-  for (const unsigned lane : EachLane(drops ? 0 : tainted & at.strand.lanes)) {
+  tainted &= drops ? 0 : at.strand.lanes;
+  const bool mayCancel = op.code == Opcode::Select || op.code == Opcode::And || op.code == Opcode::Multiply || op.code == Opcode::Or;
+  for (const Slot operand : op.in)
+    if (tainted != 0 && !mayCancel && registers.tainted(op.result) == 0 && (tainted & ~registers.tainted(operand)) == 0)
+      return registers.copyTaint(op.result, operand, tainted);
+  for (const unsigned lane : EachLane(tainted)) {
     const auto of = [&](unsigned operand) { return registers.taint(op.in[operand], lane); };
     const auto isCleanly = [&](unsigned operand, uint64_t value) {
       return of(operand) == 0 && at.operand(operand, lane) == value;

@@ -83,7 +83,7 @@ bool Machine::storesSameValue(const Conflict& conflict) const {
     return part.slot == 0 || std::ranges::count(program.constants, part.slot, &std::pair<Slot, uint64_t>::first) > 0;
   };
   const auto& parts = program.accesses[at.op.detail].parts;
-  if (conflict.earlier.site == conflict.later.site && at.op.code == Opcode::Store && parts.size() == 1 && isConstant(parts.front())) return true;
+  
   const uint32_t start = currentTarget->position[lane];
   const auto matches = [&](unsigned offset, unsigned bytes, uint64_t value) {
     const bool covers = start + offset < (conflict.position | 3) + 1 && conflict.position < start + offset + bytes;
@@ -94,9 +94,8 @@ bool Machine::storesSameValue(const Conflict& conflict) const {
   };
   if (at.op.code == Opcode::Atomic) return matches(0, program.sites[at.op.site].bytes, at.operand(1, lane));
   if (at.op.code == Opcode::AsyncCopy) return matches(conflict.position - start, 4, copiedWord(at, lane, conflict.position - start));
-  return std::ranges::all_of(parts, [&](const Part& part) {
-    return matches(part.offset, part.bytes(), at.warp.registers.at(part.slot, lane));
-  });
+  return std::ranges::all_of(parts, [&](const Part& part) { return matches(part.offset, part.bytes(), at.warp.registers.at(part.slot, lane)); }) ||
+         (conflict.earlier.site == conflict.later.site && parts.size() == 1 && isConstant(parts.front()));
 }
 
 Missing Machine::missingFor(const Conflict& conflict) const {

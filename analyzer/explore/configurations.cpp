@@ -104,7 +104,7 @@ std::optional<Launch> withUnevenBlock(const Launch& launch, GuardSolver& solver)
 
 } // namespace
 
-std::vector<Launch> configurationsOf(const Launch& launch) {
+std::vector<Launch> configurationsOf(const Launch& launch, std::optional<unsigned> launchBound) {
   GuardSolver solver;
   std::vector<Launch> done;
   std::vector<Launch> pending{launch};
@@ -122,6 +122,11 @@ std::vector<Launch> configurationsOf(const Launch& launch) {
         if (Launch part = chosen(next, choice, holds); isFeasible(part, launch.guards.size(), solver))
           pending.push_back(std::move(part));
   }
+  // A block beyond the kernel's bound cannot start, so that choice is for another architecture's build of the kernel.
+  const auto isTooLarge = [&](const Launch& each) {
+    return launchBound && evaluate(each.block[0]) * evaluate(each.block[1]) * evaluate(each.block[2]) > *launchBound;
+  };
+  if (!std::ranges::all_of(done, isTooLarge)) std::erase_if(done, isTooLarge);
   // Choices that still leave the block open tell nothing, and the launch as a whole stands for them.
   const auto isOpen = [](const Launch& each) {
     return std::ranges::any_of(each.block, [](const auto& extent) { return std::isnan(evaluate(extent)); });

@@ -52,6 +52,13 @@ void describe(Evidence& evidence, const Trial& trial, const Sampler& sampler) {
   evidence.unseenControl = (evidence.control & sampler.unseen()) != 0;
 }
 
+/// Where data that seldom repeats avoids it, the kernel may count on its keys being distinct.
+bool needsEqualData(const Survey& survey, const Collision& collision) {
+  const auto isWide = [](const Trial& trial) { return trial.sample.data == DataSample::Wide; };
+  return mayNeedEqualData(collision) && std::ranges::any_of(survey.trials(), isWide) &&
+         std::ranges::none_of(survey.trials(), [&](const Trial& trial) { return isWide(trial) && findSame(trial.result.collisions, collision); });
+}
+
 template <class Fact>
 std::vector<Fact> merge(const Survey& survey, const Sampler& sampler, std::vector<Fact> RunResult::* list) {
   std::vector<Fact> merged;
@@ -78,6 +85,11 @@ std::vector<Fact> merge(const Survey& survey, const Sampler& sampler, std::vecto
           evidence.inEveryTypicalSample &= !trial.sample.typical;
         }
         evidence.inEveryTypicalSample &= evidence.inSomeTypicalSample;
+        if constexpr (std::is_same_v<Fact, Collision>)
+          if (needsEqualData(survey, fact)) {
+            evidence.address |= unknown::Data | unknown::LaneData;
+            fact.bothFollowData = true;
+          }
         merged.push_back(std::move(fact));
       }
     }
@@ -127,8 +139,8 @@ void gatherNewFaults(const Survey& survey, const Sampler& sampler, KernelFacts& 
   add(facts.badAccesses, &RunResult::badAccesses);
 }
 
-void gatherCosts(const Survey& survey, const Sampler& sampler, const LoweredKernel& lowered, uint64_t maxSteps,
-                 KernelFacts& facts) {
+void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, uint64_t maxSteps, KernelFacts& facts) {
+  const LoweredKernel& lowered = runner.lowered();
   std::vector<std::pair<const Trial*, std::vector<AccessCost>>> runs;
   std::vector<bool> covered(lowered.asWritten.sites.size());
   bool addressesVary = false;
@@ -142,7 +154,7 @@ void gatherCosts(const Survey& survey, const Sampler& sampler, const LoweredKern
     if (!runs.empty() && !coversMore && !(addressesVary && trial.sample.typical)) continue;
     Scenario scenario = trial.scenario;
     if (trial.result.ending != Ending::OutOfSteps) scenario.maxSteps = maxSteps;
-    const RunResult result = run(lowered.asCompiled, lowered.arrays, scenario, Purpose::Cost);
+    const RunResult result = runner.run(lowered.asCompiled, scenario, Purpose::Cost);
     if (runs.empty()) facts.values = sampler.describe(scenario, result.influence & ~unknown::BlockIndex);
     runs.emplace_back(&trial, sumByPlace(lowered.asCompiled, result));
     for (AccessCost& cost : runs.back().second) {

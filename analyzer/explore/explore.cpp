@@ -86,13 +86,13 @@ void noteGaps(const Survey& survey, const LoweredKernel& lowered, const Settings
          fmt::format("the tensor map is not visible, so this copy is taken to move {} bytes", bytes)});
 }
 
-KernelFacts factsOf(Survey& survey, const Sampler& sampler, const LoweredKernel& lowered, const Settings& settings,
+KernelFacts factsOf(Survey& survey, const Sampler& sampler, Runs& runs, const Settings& settings,
                     KernelFacts facts) {
   facts.block = survey.block();
   if (survey.trials().front().result.ending == Ending::Rejected) return facts;
   facts.cutShort = survey.cutShort();
   gatherFaults(survey, sampler, facts);
-  gatherCosts(survey, sampler, lowered, settings.maxSteps, facts);
+  gatherCosts(survey, sampler, runs, settings.maxSteps, facts);
   return facts;
 }
 
@@ -116,9 +116,9 @@ std::optional<std::string> obstacleTo(const KernelFacts& facts, const Sampler& s
 
 } // namespace
 
-KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation,
-                    const LoweredKernel& lowered, const Settings& settings,
-                    const std::optional<std::string>& architecture) {
+KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, Runs& runs, const Settings& settings,
+                    const std::optional<std::string>& architecture, unsigned& searchesLeft) {
+ const LoweredKernel& lowered = runs.lowered();
   KernelFacts facts{.kernel = kernel,
                     .arrays = lowered.arrays,
                     .budget = budgetOf(lowered, architecture.value_or(RoomiestArchitecture)),
@@ -142,7 +142,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   // Shapes are tried until one fits. Those after it are run only to challenge what it finds.
   std::vector<Survey> surveys;
   const auto surveyNext = [&]() -> Survey& {
-    return surveys.emplace_back(kernel, lowered, sampler, sampler.blocks()[surveys.size()], settings.maxSteps);
+    return surveys.emplace_back(kernel, runs, sampler, sampler.blocks()[surveys.size()], settings.maxSteps);
   };
   surveys.reserve(sampler.blocks().size());
   while (misfitOf(surveyNext()) > 0 && surveys.size() < sampler.blocks().size() &&
@@ -154,10 +154,10 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
     return facts;
   }
   chosen.widen();
-  const Subject subject{kernel, lowered, sampler, settings};
-  Search search(subject, chosen);
+  const Subject subject{kernel, lowered, runs, sampler, settings};
+  Search search(subject, chosen, searchesLeft);
   search.findInputs();
-  facts = factsOf(chosen, sampler, lowered, settings, std::move(facts));
+  facts = factsOf(chosen, sampler, runs, settings, std::move(facts));
   noteGaps(chosen, lowered, settings, facts);
   if (sampler.guessesCluster())
     facts.assumptions.push_back({start, "no cluster shape is visible, so a cluster of 2 blocks was run"});
@@ -168,7 +168,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
     Survey& other = index < surveys.size() ? surveys[index] : surveyNext();
     if (&other == &chosen || misfitOf(other) > misfitOf(chosen)) continue;
     other.widen();
-    compareWithShape(facts, factsOf(other, sampler, lowered, settings, {}), other);
+    compareWithShape(facts, factsOf(other, sampler, runs, settings, {}), other);
     ++compared;
   }
   const bool fixedShape = facts.blockSource <= BlockSource::Annotation;

@@ -1,7 +1,7 @@
 // Gathers the facts about one launch of a kernel.
 #pragma once
 
-#include "analyzer/lower/program.h"
+#include "analyzer/explore/runs.h"
 #include "analyzer/model/launch.h"
 #include "analyzer/model/settings.h"
 
@@ -9,7 +9,7 @@ namespace smemlint {
 
 /// Either pointer may be null. Without an architecture, a block may have as much shared memory as on any.
 KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation,
-                    const LoweredKernel& lowered, const Settings& settings,
-                    const std::optional<std::string>& architecture);
+                    Runs& runs, const Settings& settings,
+                    const std::optional<std::string>& architecture, unsigned& searchesLeft);
 
 } // namespace smemlint

@@ -50,6 +50,15 @@ bool inputsSteerSync(const Program& program, const Survey& survey) {
 
 } // namespace
 
+bool Search::mayUseSolver() {
+  if (!Prover::mayFit(subject.lowered.asWritten, subject.effort())) return false;
+  if (!hasSearch && searchesLeft > 0) {
+    --searchesLeft;
+    hasSearch = true;
+  }
+  return hasSearch || subject.settings.prove;
+}
+
 bool Search::isWorthSolving() const {
   const auto& trials = survey.trials();
   const Ending ending = trials.front().result.ending;
@@ -75,7 +84,7 @@ bool Search::isWorthAsking(const Question& question) const {
 
 Survey& Search::surveyOf(const Dim3& block) {
   if (block == survey.block()) return survey;
-  return otherShapes.try_emplace(block, subject.kernel, subject.lowered, subject.sampler, block, subject.settings.maxSteps).first->second;
+  return otherShapes.try_emplace(block, subject.kernel, subject.runs, subject.sampler, block, subject.settings.maxSteps).first->second;
 }
 
 bool Search::confirm(Prover& prover, const Question& question) {
@@ -91,7 +100,7 @@ bool Search::confirm(Prover& prover, const Question& question) {
 }
 
 void Search::findInputs() {
-  if (!Prover::mayFit(subject.lowered.asWritten, subject.effort()) || !isWorthSolving()) return;
+  if (!isWorthSolving() || !mayUseSolver()) return;
   Prover prover(subject.problem(survey.block()), subject.effort());
   for (const Kind kind : {Kind::Reach, Kind::Collide, Kind::Diverge, Kind::Overrun}) {
     // A proof asks all of those.
@@ -149,13 +158,12 @@ void Search::prove(KernelFacts& facts) {
     if (doubt.place.at.line == 0) doubt.place = start;
 }
 
-void Search::addPreconditions(KernelFacts& facts) const {
-  if (!Prover::mayFit(subject.lowered.asWritten, subject.effort())) return;
+void Search::addPreconditions(KernelFacts& facts) {
   std::optional<Prover> prover;
   size_t tried = 0;
   const auto add = [&](Evidence& evidence, Kind kind, uint32_t site, uint32_t otherSite) {
     const bool byBlock = evidence.avoidedByBlock.has_value();
-    if ((!byBlock && !evidence.unseenAddress && !evidence.unseenControl) || (evidence.address & unknown::Data) != 0 || tried++ >= MaxPreconditions) return;
+    if ((!byBlock && !evidence.unseenAddress && !evidence.unseenControl) || (evidence.address & unknown::Data) != 0 || tried++ >= MaxPreconditions || !mayUseSolver()) return;
     if (!prover) prover.emplace(subject.problem(subject.sampler.fixesBlock() ? std::optional(survey.block()) : std::nullopt), subject.effort());
     if (prover->obstacle()) return;
     auto questions = prover->questions(kind);

@@ -8,16 +8,18 @@ namespace smemlint {
 
 class Search {
 public:
-  Search(const Subject& subject, Survey& survey) : subject(subject), survey(survey) {}
+  /// Without `prove`, a launch that needs the solver takes one of `searchesLeft`, and goes without if there is none.
+  Search(const Subject& subject, Survey& survey, unsigned& searchesLeft) : subject(subject), survey(survey), searchesLeft(searchesLeft) {}
 
   /// Adds trials to the survey that reach new code or show new faults.
   void findInputs();
   /// Sets `raceFree`, or adds the fault that another block shape has, or says in `unproved` what stood in the way.
   void prove(KernelFacts& facts);
   /// For the faults that only unseen callers or a guessed block bring about.
-  void addPreconditions(KernelFacts& facts) const;
+  void addPreconditions(KernelFacts& facts);
 
 private:
+  bool mayUseSolver();
   bool isWorthSolving() const;
   bool isWorthAsking(const Question& question) const;
   bool confirm(Prover& prover, const Question& question);
@@ -26,6 +28,8 @@ private:
 
   const Subject& subject;
   Survey& survey;
+  unsigned& searchesLeft;
+  bool hasSearch = false;
   std::map<Dim3, Survey> otherShapes;
 };
 

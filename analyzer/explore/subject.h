@@ -1,6 +1,7 @@
 // One launch of one kernel, as the prover's users need it.
 #pragma once
 
+#include "analyzer/explore/runs.h"
 #include "analyzer/explore/sampler.h"
 #include "analyzer/prove/prover.h"
 
@@ -9,6 +10,7 @@ namespace smemlint {
 struct Subject {
   const Kernel& kernel;
   const LoweredKernel& lowered;
+  Runs& runs;
   const Sampler& sampler;
   const Settings& settings;
 

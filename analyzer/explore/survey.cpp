@@ -1,6 +1,6 @@
 #include "analyzer/explore/survey.h"
 
-#include "analyzer/explore/trial.h"
+
 
 #include <algorithm>
 #include <bit>
@@ -38,9 +38,13 @@ bool isSame(const Scenario& left, const Scenario& right, Unknowns relevant) {
 
 } // namespace
 
-Survey::Survey(const Kernel& kernel, const LoweredKernel& lowered, const Sampler& sampler, const Dim3& block,
+bool mayNeedEqualData(const Collision& collision) {
+  return collision.first.site == collision.second.site && (collision.evidence.control & unknown::LaneData) != 0;
+}
+
+Survey::Survey(const Kernel& kernel, Runs& runs, const Sampler& sampler, const Dim3& block,
                uint64_t maxSteps)
-    : kernel(kernel), lowered(lowered), sampler(sampler), shape(block), maxSteps(maxSteps) {
+    : kernel(kernel), runs(runs), lowered(runs.lowered()), sampler(sampler), shape(block), maxSteps(maxSteps) {
   // Two rounds of a loop that strides by the block, and of any tile up to the block's size.
   const auto size = static_cast<int64_t>(2 * std::bit_ceil(std::max<uint64_t>(volume(block), 128)));
   if (auto first = firstTrial({.size = size, .typical = true})) done.push_back(passAssertions(std::move(*first)));
@@ -49,15 +53,15 @@ Survey::Survey(const Kernel& kernel, const LoweredKernel& lowered, const Sampler
 }
 
 void Survey::followNewTrials() {
-  for (; followed < done.size(); ++followed)
-    if (Trial& trial = done[followed]; trial.result.ending != Ending::Rejected)
-      followValues(lowered, trial.scenario, trial.result, followedEdges);
+  for (; followedTrials < done.size(); ++followedTrials)
+    if (Trial& trial = done[followedTrials]; trial.result.ending != Ending::Rejected)
+      followValues(runs, trial.scenario, trial.result, followed);
 }
 
 Trial Survey::runOn(const Sample& sample, Scenario scenario, uint64_t steps) const {
  scenario.maxSteps = std::min(steps, maxSteps);
   const auto t0 = clock(); //DBG
-  RunResult result = runTrial(lowered, scenario);
+  RunResult result = runTrial(runs, scenario);
   if (getenv("DBG")) { fprintf(stderr, "%s %ux%u size %ld steps %lu end %d unw %d col %zu bad %zu %ldms:", kernel.name.c_str(), shape[0], shape[1], sample.size, result.steps, (int)result.ending, result.readsUnwritten, result.collisions.size(), result.badAccesses.size(), (clock()-t0)/1000); for (auto& v : sampler.describe(scenario, result.influence)) fprintf(stderr, " %s=%s", v.name.c_str(), v.value.c_str()); fprintf(stderr, "\n"); } //DBG
   return {sample, std::move(scenario), std::move(result)};
 }
@@ -181,6 +185,14 @@ void Survey::widen() {
   vary(unknown::Pointers & unexplored(), [](Sample& sample) { sample.nullPointers = true; });
   tryComparedValues(base);
   scatter(base);
+  for (const Trial& trial : done) {
+    if (trial.sample.data == DataSample::Wide || std::ranges::none_of(trial.result.collisions, mayNeedEqualData)) continue;
+    Sample distinct = trial.sample;
+    distinct.data = DataSample::Wide;
+    distinct.everyDatum.reset();
+    distinct.typical = false;
+    return add(distinct);
+  }
 }
 
 // Some kernels leave at once unless their arguments differ from each other in some way. Such runs are short.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/explore/sampler.h"
+#include "analyzer/explore/trial.h"
 
 namespace smemlint {
 
@@ -11,10 +12,13 @@ struct Trial {
   RunResult result;
 };
 
+/// Each thread's own data lets it through to one store, as in `if (keys[t] == wanted) slot = t`.
+bool mayNeedEqualData(const Collision& collision);
+
 class Survey {
 public:
   /// Runs the first sample that the kernel accepts.
-  Survey(const Kernel& kernel, const LoweredKernel& lowered, const Sampler& sampler, const Dim3& block,
+  Survey(const Kernel& kernel, Runs& runs, const Sampler& sampler, const Dim3& block,
          uint64_t maxSteps);
 
   /// Runs the samples that vary whatever has influenced a run.
@@ -46,14 +50,15 @@ private:
   std::vector<int64_t> valuesFor(size_t parameter) const;
 
   const Kernel& kernel;
+  Runs& runs;
   const LoweredKernel& lowered;
   const Sampler& sampler;
   Dim3 shape;
   uint64_t maxSteps;
   uint64_t stepsSpent = 0;
   bool wasCutShort = false;
-  size_t followed = 0;
-  std::vector<bool> followedEdges;
+  size_t followedTrials = 0;
+  Followed followed;
   std::vector<Trial> done;
 };
 

@@ -8,6 +8,7 @@ namespace {
 /// Computing every value may take this many times the steps of the sliced run.
 constexpr uint64_t ValueRunFactor = 50;
 constexpr uint64_t MinValueRunSteps = 20'000'000;
+constexpr uint64_t CutRunFactor = 4;
 constexpr uint64_t ShortRunSteps = 20'000;
 
 /// A tensor map is built at run time, so a copy is taken to reach the next copy's start, within what its mbarrier
@@ -54,12 +55,20 @@ bool isWorthFollowing(const RunResult& result, std::vector<bool>& followedEdges)
 
 } // namespace
 
-void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& result, std::vector<bool>& followedEdges) {
+void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed) {
   const auto someAgree = [&] { return std::ranges::any_of(result.collisions, &Collision::valuesAgree); };
   // Where a tensor copy really ends is not known, so neither is what it leaves unwritten.
-  const bool followsUnwritten = result.readsUnwritten && result.tensorCopies.empty() && isWorthFollowing(result, followedEdges);
-  if (!followsUnwritten && !someAgree()) return;
-  scenario.maxSteps = std::max(MinValueRunSteps, ValueRunFactor * result.steps);
+  const bool followsUnwritten = result.readsUnwritten && result.tensorCopies.empty() && isWorthFollowing(result, followed.edges);
+  bool compares = false;
+  for (const Collision& collision : result.collisions) {
+    const bool fresh = std::ranges::none_of(followed.pairs, [&](const Collision& other) { return samePair(collision, other); });
+    compares |= collision.valuesAgree && (fresh || result.steps < ShortRunSteps);
+    if (fresh) followed.pairs.push_back(collision);
+  }
+  if (!followsUnwritten && !compares) return;
+  const LoweredKernel& kernel = runs.lowered();
+  // Of a run that was cut short, only about as much is run again.
+  scenario.maxSteps = result.ending == Ending::OutOfSteps ? CutRunFactor * result.steps : std::max(MinValueRunSteps, ValueRunFactor * result.steps);
   const auto compare = [&](const RunResult& valued, bool mustRecur) {
     for (Collision& collision : result.collisions) {
       const auto same =
@@ -69,8 +78,8 @@ void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& res
       if (mustRecur && same != valued.collisions.end()) collision = *same;
     }
   };
-  const RunResult valued = run(kernel.unsliced(), kernel.arrays, scenario, Purpose::Values);
-  compare(valued, true);
+  const RunResult valued = runs.run(followsUnwritten ? kernel.unsliced() : kernel.withSharedValues(), scenario, Purpose::Values);
+  compare(valued, result.ending != Ending::OutOfSteps);
   if (valued.ending == Ending::OutOfSteps && result.ending != Ending::OutOfSteps && followsUnwritten)
     result.gaps.try_emplace(0, "it reads unwritten shared memory, and following those values took too many steps");
   for (BadAccess read : valued.badAccesses) {
@@ -85,15 +94,15 @@ void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& res
     result.badAccesses.push_back(std::move(read));
   }
   scenario.data = scenario.data == DataSample::Wide ? DataSample::Varied : DataSample::Wide;
-  if (someAgree()) compare(run(kernel.unsliced(), kernel.arrays, scenario, Purpose::Values), false);
+  if (compares && someAgree()) compare(runs.run(kernel.withSharedValues(), scenario, Purpose::Values), false);
 }
 
-RunResult runTrial(const LoweredKernel& kernel, Scenario& scenario) {
- const auto& sites = kernel.asWritten.sites;
-  RunResult result = run(kernel.asWritten, kernel.arrays, scenario, Purpose::Order);
+RunResult runTrial(Runs& runs, Scenario& scenario) {
+ const auto& sites = runs.lowered().asWritten.sites;
+  RunResult result = runs.run(runs.lowered().asWritten, scenario, Purpose::Order);
   if (!result.tensorCopies.empty()) {
     scenario.tensorBytes = inferTensorBytes(result.tensorCopies, sites);
-    result = run(kernel.asWritten, kernel.arrays, scenario, Purpose::Order);
+    result = runs.run(runs.lowered().asWritten, scenario, Purpose::Order);
   }
   
 

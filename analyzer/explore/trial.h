@@ -1,15 +1,20 @@
 // Checks one scenario: a fast run, and a slower one with every value when the fast one leaves a question.
 #pragma once
 
-#include "analyzer/execute/run.h"
+#include "analyzer/explore/runs.h"
 
 namespace smemlint {
 
-/// Fills in `scenario.tensorBytes` when the kernel has tensor copies.
-RunResult runTrial(const LoweredKernel& kernel, Scenario& scenario);
+/// What earlier runs with values have covered, which a long one need not cover again.
+struct Followed {
+  std::vector<bool> edges; ///< Along which unwritten bytes were followed.
+  std::vector<Collision> pairs;
+};
 
-/// Adds the uses of unwritten bytes to `result`, and compares its racing stores. `followedEdges` gathers the paths
-/// along which unwritten bytes have been followed.
-void followValues(const LoweredKernel& kernel, Scenario scenario, RunResult& result, std::vector<bool>& followedEdges);
+/// Fills in `scenario.tensorBytes` when the kernel has tensor copies.
+RunResult runTrial(Runs& runs, Scenario& scenario);
+
+/// Adds the uses of unwritten bytes to `result`, and compares its racing stores. 
+void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed);
 
 } // namespace smemlint

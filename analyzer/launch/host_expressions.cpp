@@ -153,8 +153,7 @@ HostValue HostWalker::valueOfUnary(const clang::UnaryOperator& unary) {
   const auto* operand = unary.getSubExpr();
   if (operand->getType()->isFunctionType() || unary.getType()->isFunctionType()) return valueOf(operand);
   if (unary.getOpcode() == clang::UO_AddrOf) {
-    if (const auto slot = slotOf(operand); slot && !operand->getType().isConstQualified())
-      escaped.insert(slot->variable);
+    escape(*operand);
     return {};
   }
   const HostExpression value = scalarOf(operand);
@@ -330,6 +329,20 @@ std::optional<HostWalker::Slot> HostWalker::slotOf(const clang::Expr* expression
   return Slot{.variable = whole->variable, .offset = whole->offset + *offset};
 }
 
+// Code may step from a scalar to its neighbours, but hardly from one struct to the next member.
+void HostWalker::escape(const clang::Expr& object) {
+  const auto slot = slotOf(&object);
+  if (!slot || object.getType().isConstQualified()) return;
+  if (!isa<clang::MemberExpr>(object.IgnoreParens()) || !object.getType()->isRecordType()) {
+    escaped.insert(slot->variable);
+    return;
+  }
+  for (const auto& part : scalarsOf(ast, object.getType(), "")) {
+    escapedScalars.emplace(slot->variable, slot->offset + part.offset);
+    state.variables[slot->variable].erase(slot->offset + part.offset);
+  }
+}
+
 void HostWalker::assign(const clang::Expr* target, const HostValue& value) {
   noteClusterExtent(*target, value);
   const auto slot = slotOf(target);
@@ -345,6 +358,7 @@ void HostWalker::assign(const clang::Expr* target, const HostValue& value) {
 void HostWalker::store(const Slot& slot, clang::QualType type, const HostValue& value) {
   if (!state.variables.contains(slot.variable)) forget(*slot.variable);
   for (const auto& [offset, fresh] : unknown(type, slot.variable->getNameAsString()))
+    if (!escapedScalars.contains({slot.variable, slot.offset + offset}))
     state.variables[slot.variable][slot.offset + offset] =
         value.contains(offset) ? hostVariable(HostOp::Named, fresh->name, {value.at(offset)}) : fresh;
 }
@@ -356,7 +370,8 @@ void HostWalker::bind(const clang::VarDecl& variable, const HostValue& value) {
 }
 
 void HostWalker::forget(const clang::VarDecl& variable, HostOp origin) {
-  state.variables[&variable] = unknown(variable.getType().getNonReferenceType(), variable.getNameAsString(), origin);
+  HostValue& value = state.variables[&variable] = unknown(variable.getType().getNonReferenceType(), variable.getNameAsString(), origin);
+  if (!escapedScalars.empty()) std::erase_if(value, [&](const auto& part) { return escapedScalars.contains({&variable, part.first}); });
 }
 
 } // namespace smemlint

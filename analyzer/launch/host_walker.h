@@ -11,6 +11,8 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/UniqueVector.h>
 
+#include <set>
+
 namespace smemlint {
 
 using FunctionSet = llvm::DenseSet<const clang::FunctionDecl*>;
@@ -85,6 +87,7 @@ private:
   HostValue partOf(const HostValue& whole, uint64_t offset, clang::QualType type) const;
   std::optional<uint64_t> offsetOf(const clang::ValueDecl* member) const;
   std::optional<Slot> slotOf(const clang::Expr* expression) const;
+  void escape(const clang::Expr& object);
   void assign(const clang::Expr* target, const HostValue& value);
   void store(const Slot& slot, clang::QualType type, const HostValue& value);
   void bind(const clang::VarDecl& variable, const HostValue& value);
@@ -108,6 +111,7 @@ private:
   HostState state;
   std::vector<Frame> frames;
   llvm::DenseSet<const clang::VarDecl*> escaped; ///< Their address is kept somewhere, so they may change unseen.
+  std::set<std::pair<const clang::VarDecl*, uint64_t>> escapedScalars; ///< Likewise, for one member of a variable.
   std::map<std::pair<HostExpression, uint64_t>, HostValue> pointees; ///< Members read through a pointer.
   llvm::DenseMap<const clang::FunctionDecl*, const clang::VarDecl*> objects;
   size_t effort = 0;

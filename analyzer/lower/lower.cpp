@@ -128,10 +128,14 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
     const auto places = std::make_shared<Places>(state->source.index, kernel.location);
     findEscapes(written, *places, lowered.gaps);
     lowered.asWritten = decode(written, *layout, *places, {});
-    lowered.unsliced = [&written, layout, places, program = std::optional<Program>()]() mutable -> const Program& {
-      if (!program) program = decode(written, *layout, *places, {.everyValue = true});
-      return *program;
+    const auto onFirstUse = [&](StoredValues stored) {
+      return [&written, layout, places, stored, program = std::optional<Program>()]() mutable -> const Program& {
+        if (!program) program = decode(written, *layout, *places, {.stored = stored});
+        return *program;
+      };
     };
+    lowered.withSharedValues = onFirstUse(StoredValues::Shared);
+    lowered.unsliced = onFirstUse(StoredValues::All);
     splitStructCopies(compiled);
     expandCopies(compiled, 4, passes);
     optimiseAsNvcc(compiled, *layout, passes);

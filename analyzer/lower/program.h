@@ -112,8 +112,9 @@ struct LoweredKernel {
   bool hasUnseenEffects = false; ///< It may write global memory in ways that its programs lack.
   Program asWritten;
   Program asCompiled;
-  /// As written and with every value, for following unwritten bytes and comparing stores. Built on first use.
-  std::function<const Program&()> unsliced;
+  // As written, and built on first use.
+  std::function<const Program&()> withSharedValues; ///< For comparing stores.
+  std::function<const Program&()> unsliced;         ///< With every value, for following unwritten bytes.
 };
 
 } // namespace smemlint

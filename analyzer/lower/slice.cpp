@@ -17,9 +17,9 @@ class Slicer {
 public:
   Slicer(const ControlFlow& flow, Origins& origins) : flow(flow), origins(origins) {}
 
-  Slice run(bool everyValue) {
+  Slice run(StoredValues stored) {
     for (const auto* block : flow.order())
-      for (const auto& instruction : *block) seed(instruction, everyValue);
+      for (const auto& instruction : *block) seed(instruction, stored);
     while (!work.empty()) {
       const auto [instruction, withValue] = work.pop_back_val();
       visit(*instruction, withValue);
@@ -28,11 +28,11 @@ public:
   }
 
 private:
-  void seed(const Instruction& instruction, bool everyValue) {
+  void seed(const Instruction& instruction, StoredValues stored) {
     if (const auto access = accessOf(instruction)) {
       const Origin origin = origins.of(access->pointer);
       if (access->stored) addStore(instruction, origin);
-      const bool escapes = everyValue && access->stored && (origin.outside || origin.space != Space::NotShared);
+      const bool escapes = access->stored && stored != StoredValues::None && (origin.space != Space::NotShared || (origin.outside && stored == StoredValues::All));
       if (escapes || origin.space != Space::NotShared) work.emplace_back(&instruction, escapes);
     }
     if (isSync(instruction)) markSteering(*instruction.getParent());
@@ -114,8 +114,8 @@ private:
 
 } // namespace
 
-Slice sliceOf(const ControlFlow& flow, Origins& origins, bool everyValue) {
-  return Slicer(flow, origins).run(everyValue);
+Slice sliceOf(const ControlFlow& flow, Origins& origins, StoredValues stored) {
+  return Slicer(flow, origins).run(stored);
 }
 
 } // namespace smemlint

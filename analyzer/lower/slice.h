@@ -9,13 +9,15 @@ namespace smemlint {
 
 using InstructionSet = llvm::DenseSet<const llvm::Instruction*>;
 
+/// The stores whose values are kept although no address or branch needs them.
+enum class StoredValues : uint8_t { None, Shared, All };
+
 struct Slice {
   InstructionSet kept;
   InstructionSet valued;     ///< The accesses whose loaded or stored value matters.
   InstructionSet steersSync; ///< The branches that decide whether something synchronises.
 };
 
-/// With `everyValue`, all that is stored to shared or global memory is computed too.
-Slice sliceOf(const ControlFlow& flow, Origins& origins, bool everyValue);
+Slice sliceOf(const ControlFlow& flow, Origins& origins, StoredValues stored);
 
 } // namespace smemlint

@@ -53,7 +53,7 @@ private:
     const Term step = (variable.next - variable.value).simplify();
     if (!usedBy(step).empty()) return false;
     variable.step = step;
-    variable.closed = variable.initial + (resized(round, widthOf(step)) * step);
+    variable.closed = variable.initial + product(resized(round, widthOf(step)), step);
     return true;
   }
 
@@ -65,7 +65,7 @@ private:
         const Term constant = context.bv_val(operand, bits);
         return isSame(variable.next, *arithmeticOf({.code = code, .bits = static_cast<uint8_t>(bits)}, {variable.value, constant, constant, constant}));
       };
-      const Term count = resized(z3::ite(z3::ult(round, 64), resized(round, 8) * static_cast<int>(shift), context.bv_val(64, 8)), bits);
+      const Term count = resized(z3::ite(z3::ult(round, 64), product(resized(round, 8), context.bv_val(shift, 8)), context.bv_val(64, 8)), bits);
       if (is(Opcode::ShiftLeft, shift) || is(Opcode::Multiply, 1U << shift)) {
         variable.closed = z3::shl(initial, count);
         variable.doubles = true;

@@ -18,28 +18,33 @@ uint64_t resourcesOf(const z3::solver& solver) {
   return 0;
 }
 
+z3::solver newSolver(z3::context& context) {
+  z3::params shifts(context);
+  shifts.set("mul2concat", true);
+  const z3::tactic simplify = z3::with(z3::tactic(context, "simplify"), shifts);
+  z3::tactic tactic = simplify;
+  for (const char* step : {"propagate-values", "solve-eqs", "elim-uncnstr", "ackermannize_bv"})
+    tactic = tactic & z3::tactic(context, step);
+  return (tactic & simplify & z3::tactic(context, "bit-blast") & z3::tactic(context, "sat")).mk_solver();
+}
+
 } // namespace
 
 Verdict Solver::check(const Term& formula) {
   if (formula.is_false()) return Verdict::Impossible;
   if (isSpent()) return Verdict::Unknown;
-  if (!tactic) {
-    tactic.emplace(context, "simplify");
-    for (const char* step : {"propagate-values", "solve-eqs", "elim-uncnstr", "simplify", "ackermannize_bv", "simplify", "max-bv-sharing", "bit-blast", "sat"})
-      tactic = *tactic & z3::tactic(context, step);
-  }
-  z3::solver solver = tactic->mk_solver();
-  z3::params parameters(context);
+  if (!solver) solver = newSolver(context);
   const uint64_t limit = std::min(effort.question, effort.total);
-  parameters.set("rlimit", static_cast<unsigned>(limit));
-  solver.set(parameters);
-  solver.add(formula && lemmasFor(formula));
-  const z3::check_result result = solver.check();
-  const uint64_t count = std::max(counted, resourcesOf(solver));
+  // Setting a parameter of the solver takes longer than most questions.
+  context.set("rlimit", std::to_string(limit).c_str());
+  solver->reset();
+  solver->add(formula && lemmasFor(formula));
+  const z3::check_result result = solver->check();
+  const uint64_t count = std::max(counted, resourcesOf(*solver));
   const uint64_t spent = count - std::exchange(counted, count);
   effort.total -= std::min(effort.total, Overhead + (result == z3::unknown ? limit : spent));
-  if (getenv("DBG")) fprintf(stderr, "  z3 %d spent %lu at %ld ms %s\n", (int)result, spent, clock() / 1000, result == z3::unknown ? solver.reason_unknown().c_str() : ""); //DBG
-  if (result == z3::sat) found = solver.get_model();
+  if (getenv("DBG")) fprintf(stderr, "  z3 %d spent %lu at %ld ms %s\n", (int)result, spent, clock() / 1000, result == z3::unknown ? solver->reason_unknown().c_str() : ""); //DBG
+  if (result == z3::sat) found = solver->get_model();
   if (result == z3::unknown) return Verdict::Unknown;
   return result == z3::sat ? Verdict::Possible : Verdict::Impossible;
 }

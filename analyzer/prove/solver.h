@@ -19,7 +19,7 @@ private:
   z3::context& context;
   Effort effort;
   uint64_t counted = 0;
-  std::optional<z3::tactic> tactic;
+  std::optional<z3::solver> solver;
   std::optional<z3::model> found;
 };
 

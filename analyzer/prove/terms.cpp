@@ -7,6 +7,8 @@
 namespace smemlint {
 namespace {
 
+constexpr int MaxShiftsInProduct = 6;
+
 /// The position of the first set bit, counted from one end.
 Term zerosBefore(const Term& value, bool fromTop) {
   const unsigned bits = widthOf(value);
@@ -54,7 +56,7 @@ std::optional<Term> integerOf(const Op& op, const std::array<Term, 4>& in) {
   switch (op.code) {
   case Opcode::Add: return a + b;
   case Opcode::Subtract: return a - b;
-  case Opcode::Multiply: return a * b;
+  case Opcode::Multiply: return product(a, b);
   case Opcode::DivideUnsigned:
   case Opcode::DivideSigned:
   case Opcode::RemainderUnsigned:
@@ -76,7 +78,7 @@ std::optional<Term> integerOf(const Op& op, const std::array<Term, 4>& in) {
   case Opcode::TrailingZeros: return zerosBefore(a, false);
   case Opcode::MultiplyHighUnsigned: return (z3::zext(a, bits) * z3::zext(b, bits)).extract((2 * bits) - 1, bits);
   case Opcode::MultiplyHighSigned: return (z3::sext(a, bits) * z3::sext(b, bits)).extract((2 * bits) - 1, bits);
-  case Opcode::Index: return resized(in[0], 64) + (signExtended(b, 64) * resized(in[2], 64)) + resized(in[3], 64);
+  case Opcode::Index: return resized(in[0], 64) + product(signExtended(b, 64), resized(in[2], 64)) + resized(in[3], 64);
   default: return std::nullopt;
   }
 }
@@ -131,6 +133,19 @@ Term choose(const Term& condition, const Term& whenTrue, const Term& whenFalse) 
   if (whenTrue.is_bool() && whenFalse.is_bool()) return z3::ite(condition, whenTrue, whenFalse);
   const unsigned bits = std::max(widthOf(whenTrue), widthOf(whenFalse));
   return z3::ite(condition, resized(whenTrue, bits), resized(whenFalse, bits));
+}
+
+Term product(const Term& left, const Term& right) {
+  if (constantOf(left) && !constantOf(right)) return product(right, left);
+  const unsigned bits = widthOf(left);
+  const auto factor = constantOf(right);
+  if (!factor || constantOf(left) || *factor == 0 || std::popcount(*factor) > MaxShiftsInProduct) return folded(left * right);
+  std::optional<Term> sum;
+  for (uint64_t rest = *factor; rest != 0; rest &= rest - 1) {
+    const Term shifted = rest % 2 == 1 ? left : Term(z3::shl(left, left.ctx().bv_val(std::countr_zero(rest), bits)));
+    sum = sum ? Term(*sum + shifted) : shifted;
+  }
+  return *sum;
 }
 
 Term equal(const Term& left, const Term& right) {

@@ -31,6 +31,8 @@ Term both(const Term& left, const Term& right);
 Term either(const Term& left, const Term& right);
 Term negated(const Term& condition);
 Term choose(const Term& condition, const Term& whenTrue, const Term& whenFalse);
+/// As shifts where it can be: Z3 4.8 multiplies a narrow value by trying all its cases, which takes tens of milliseconds.
+Term product(const Term& left, const Term& right);
 Term equal(const Term& left, const Term& right);
 
 /// As the executor computes `op`. Gives nothing for what is left to an uninterpreted function.

@@ -2,9 +2,10 @@
 //
 // The prover is asked directly, as the program would not ask it about a kernel in which a sample finds a race.
 #include "analyzer/compile/flags.h"
-#include "analyzer/explore/subject.h"
+#include "analyzer/explore/sampler.h"
 #include "analyzer/frontend/parse.h"
 #include "analyzer/lower/lower.h"
+#include "analyzer/prove/prover.h"
 #include "tests/soundness/generator.h"
 
 #include <fmt/format.h>
@@ -56,7 +57,7 @@ void compare(const Kernel& kernel, const LoweredKernel& lowered, const Generated
   if (lowered.arrays.empty()) return;
   const Settings settings;
   const Sampler sampler(kernel, nullptr, nullptr, lowered, settings, 0);
-  Problem problem = Subject{kernel, lowered, sampler, settings}.problem(generated.blocks.size() == 1 ? std::optional(generated.blocks[0]) : std::nullopt);
+  Problem problem{kernel, lowered.asWritten, lowered.arrays, sampler.space(generated.blocks.size() == 1 ? std::optional(generated.blocks[0]) : std::nullopt)};
   problem.space.usesAxis = {true, false, false};
   const bool proved = isProved(std::move(problem));
   const auto race = findRace(lowered, sampler, generated);

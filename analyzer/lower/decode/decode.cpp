@@ -48,7 +48,7 @@ class Decoder {
 public:
   Decoder(llvm::Function& kernel, const Layout& layout, Places& places, DecodeOptions options)
       : layout(layout), places(places), flow(kernel), origins(!layout.arrays.empty()),
-        slice(sliceOf(flow, origins, options.everyValue)), polls(findPolls(flow, slice, origins)),
+        slice(sliceOf(flow, origins, options.stored)), polls(findPolls(flow, slice, origins)),
         merges(options.merge ? mergeAccesses(flow, origins) : Merges()),
         values(program, layout, kernel.getDataLayout()) {}
 

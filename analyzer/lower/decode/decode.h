@@ -4,15 +4,16 @@
 #include "analyzer/lower/layout.h"
 #include "analyzer/lower/places.h"
 #include "analyzer/lower/program.h"
+#include "analyzer/lower/slice.h"
 
 namespace smemlint {
 
 struct DecodeOptions {
-  bool everyValue = false;
+  StoredValues stored = StoredValues::None;
   bool merge = false; ///< Charge accesses as the compiler joins them.
 };
 
-/// Sites that touch shared memory or synchronise get the same numbers with and without `everyValue`.
+/// Sites that touch shared memory or synchronise get the same numbers whichever values are kept.
 Program decode(llvm::Function& kernel, const Layout& layout, Places& places, DecodeOptions options);
 
 } // namespace smemlint
