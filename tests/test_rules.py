@@ -30,7 +30,7 @@ class Pages(unittest.TestCase):
         for rule in IDS:
             with self.subTest(rule=rule), tempfile.TemporaryDirectory() as folder:
                 faulty, mended = re.findall(r"```cuda\n(.*?)```", page_of(rule), re.DOTALL)
-                self.assertRegex(faulty, f"// expect: (error|warning) {rule}")
+                self.assertRegex(faulty, f"// expect: (error|warning|note) {rule}")
                 self.assertNotIn("// expect:", mended)
                 for name, text in (("faulty.cu", faulty), ("mended.cu", mended)):
                     source = Path(folder, name)

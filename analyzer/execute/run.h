@@ -16,7 +16,7 @@ struct Sampled {
 };
 
 /// The kinds of contents that global memory is given.
-enum class DataSample : uint8_t { Varied, Tiny, Wide, SomeNegative };
+enum class DataSample : uint8_t { Varied, Tiny, Wide, SomeNegative, Distinct };
 
 struct Scenario {
   Dim3 block{1, 1, 1};

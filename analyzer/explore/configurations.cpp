@@ -20,10 +20,13 @@ constexpr Number FirstGuess = 512;
 class Decider {
 public:
   Decider(const HostNode* node, Number value) : rebuilt{{node, hostConstant(value)}} {}
+  /// The value is only known not to be zero.
+  explicit Decider(const HostNode* nonZero) : nonZero(nonZero) {}
 
   HostExpression operator()(const HostExpression& expression) {
     if (const auto known = rebuilt.find(expression.get()); known != rebuilt.end()) return known->second;
     if (expression->isUnknown()) return expression;
+    if (expression->op == HostOp::Select && expression->operands[0].get() == nonZero) return (*this)(expression->operands[1]);
     std::vector<HostExpression> operands = expression->operands;
     for (auto& operand : operands) operand = (*this)(operand);
     HostExpression result = expression;
@@ -34,6 +37,7 @@ public:
   }
 
 private:
+  const HostNode* nonZero = nullptr;
   std::unordered_map<const HostNode*, HostExpression> rebuilt;
 };
 
@@ -59,10 +63,27 @@ Launch decided(Launch launch, Decider& decide) {
 }
 
 Launch chosen(const Launch& launch, const HostExpression& condition, bool holds) {
-  Decider decide(condition.get(), holds ? 1 : 0);
+  const bool isComparison = condition->op == HostOp::Equal || condition->op == HostOp::Less;
+  Decider decide = holds && !isComparison ? Decider(condition.get()) : Decider(condition.get(), holds ? 1 : 0);
   Launch part = decided(launch, decide);
   part.guards.push_back(holds ? condition : hostNot(condition));
   return part;
+}
+
+/// Under `case 128:` of a switch on the block's size, it no longer matters how the host came to that size.
+Launch withRequiredBlock(Launch launch) {
+  const auto origin = [](const HostNode* node) {
+    while (node->op == HostOp::Named || (node->op == HostOp::Wrap && std::fabs(node->value) >= 32)) node = node->operands[0].get();
+    return node;
+  };
+  for (const HostExpression& guard : std::vector(launch.guards)) {
+    if (guard->op != HostOp::Equal || !(evaluate(guard->operands[1]) > 0)) continue;
+    const HostNode* required = origin(guard->operands[0].get());
+    if (std::ranges::none_of(launch.block, [&](const auto& extent) { return origin(extent.get()) == required; })) continue;
+    Decider decide(required, evaluate(guard->operands[1]));
+    launch = decided(launch, decide);
+  }
+  return launch;
 }
 
 /// Only the guards that share a variable with the choices count: the search may fail on unrelated ones.
@@ -104,7 +125,8 @@ std::optional<Launch> withUnevenBlock(const Launch& launch, GuardSolver& solver)
 
 } // namespace
 
-std::vector<Launch> configurationsOf(const Launch& launch, std::optional<unsigned> launchBound) {
+std::vector<Launch> configurationsOf(const Launch& given, std::optional<unsigned> launchBound) {
+  const Launch launch = withRequiredBlock(given);
   GuardSolver solver;
   std::vector<Launch> done;
   std::vector<Launch> pending{launch};

@@ -6,6 +6,6 @@
 namespace smemlint {
 
 /// Gives the launch itself when there is no choice, or too many.
-std::vector<Launch> configurationsOf(const Launch& launch, std::optional<unsigned> launchBound);
+std::vector<Launch> configurationsOf(const Launch& given, std::optional<unsigned> launchBound);
 
 } // namespace smemlint

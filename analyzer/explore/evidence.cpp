@@ -54,9 +54,9 @@ void describe(Evidence& evidence, const Trial& trial, const Sampler& sampler) {
 
 /// Where data that seldom repeats avoids it, the kernel may count on its keys being distinct.
 bool needsEqualData(const Survey& survey, const Collision& collision) {
-  const auto isWide = [](const Trial& trial) { return trial.sample.data == DataSample::Wide; };
-  return mayNeedEqualData(collision) && std::ranges::any_of(survey.trials(), isWide) &&
-         std::ranges::none_of(survey.trials(), [&](const Trial& trial) { return isWide(trial) && findSame(trial.result.collisions, collision); });
+  const auto isDistinct = [](const Trial& trial) { return trial.sample.data == DataSample::Distinct; };
+  return mayNeedEqualData(collision) && std::ranges::any_of(survey.trials(), isDistinct) &&
+         std::ranges::none_of(survey.trials(), [&](const Trial& trial) { return isDistinct(trial) && findSame(trial.result.collisions, collision); });
 }
 
 template <class Fact>

@@ -302,7 +302,7 @@ Sampled Sampler::argumentOf(size_t index, Number value, const Sample& sample) co
   if (parameter.kind == Parameter::Kind::Pointer) value = evaluate(launch.arguments[index], pinned);
   Sampled argument{.value = static_cast<uint64_t>(toInteger(value)), .unknowns = argumentUnknowns[index]};
   const bool chosen = sample.found && sample.found->arguments.contains(index);
-  const bool null = chosen ? sample.found->arguments.at(index) == 0 : sample.nullPointers;
+  const bool null = chosen ? sample.found->arguments.at(index) == 0 : sample.nullPointers && !lowered.hints.comparedWith[index].empty();
   if (parameter.kind == Parameter::Kind::Pointer)
     argument.value = (std::isnan(value) ? null : value == 0) ? 0 : address::ofGlobal(index);
   if (parameter.kind == Parameter::Kind::Real)

@@ -13,7 +13,7 @@ struct Sample {
   int64_t grid = 3;        ///< For what only the grid depends on. Three gives a first, a middle and a last block.
   bool flags = true;
   bool lastBlock = false;
-  bool nullPointers = false;
+  bool nullPointers = false; ///< Those that the kernel tests.
   bool lastWarpFirst = false;
   bool typical = false; ///< Sizes that cover the block, as callers usually pass.
   uint64_t scatter = 0; ///< If not 0, it seeds a size for each variable, and the block, in place of the above.

@@ -39,12 +39,24 @@ bool hasShown(const Survey& survey, const Question& question) {
   return std::ranges::any_of(survey.trials(), [&](const Trial& trial) { return shows(trial, question); });
 }
 
+bool endsLoop(const Program& program, const Op& branch) {
+  return program.edges[branch.detail].leaves >= 0 || program.edges[branch.detail + 1].leaves >= 0;
+}
+
+/// It has gone only one way, and a later round of its loop may go the other.
+bool mayTurnLater(const Program& program, const Op& op, const Survey& survey) {
+  const auto isTaken = [&](uint32_t edge) {
+    return std::ranges::any_of(survey.trials(), [&](const Trial& trial) { return trial.result.edgesTaken[edge]; });
+  };
+  return op.code == Opcode::Branch && !program.sites[op.site].loops.empty() && isTaken(op.detail) != isTaken(op.detail + 1);
+}
+
 /// Samples try loops with no, one and many rounds, but not every combination of the other branches.
 bool inputsSteerSync(const Program& program, const Survey& survey) {
   return std::ranges::any_of(program.ops, [&](const Op& op) {
-    if (op.code != Opcode::Branch || !op.mode.has(flag::SteersSync) || program.edges[op.detail].leaves >= 0 || program.edges[op.detail + 1].leaves >= 0)
-      return false;
-    return std::ranges::any_of(survey.trials(), [&](const Trial& trial) { return (trial.result.edgeUnknowns[op.detail] & OfLaunch) != 0; });
+    if (op.code != Opcode::Branch || !op.mode.has(flag::SteersSync) || endsLoop(program, op)) return false;
+    return mayTurnLater(program, op, survey) ||
+           std::ranges::any_of(survey.trials(), [&](const Trial& trial) { return (trial.result.edgeUnknowns[op.detail] & OfLaunch) != 0; });
   });
 }
 
@@ -60,6 +72,7 @@ bool Search::mayUseSolver() {
 }
 
 bool Search::isWorthSolving() const {
+  const Program& program = subject.lowered.asWritten;
   const auto& trials = survey.trials();
   const Ending ending = trials.front().result.ending;
   if (ending == Ending::Rejected || ending == Ending::OutOfSteps || volume(trials.front().scenario.cluster) > 1 || (survey.influence() & OfLaunch) == 0)
@@ -69,7 +82,7 @@ bool Search::isWorthSolving() const {
   };
   return subject.settings.prove || (survey.unexplored() & OfLaunch) != 0 || std::ranges::none_of(trials, reachesAll) ||
          std::ranges::any_of(trials, [](const Trial& trial) { return (trial.result.addressInfluence & OfLaunch) != 0; }) ||
-         inputsSteerSync(subject.lowered.asWritten, survey);
+         inputsSteerSync(program, survey) || std::ranges::any_of(program.ops, [&](const Op& op) { return mayTurnLater(program, op, survey); });
 }
 
 bool Search::isWorthAsking(const Question& question) const {
@@ -162,13 +175,13 @@ void Search::addPreconditions(KernelFacts& facts) {
   std::optional<Prover> prover;
   size_t tried = 0;
   const auto add = [&](Evidence& evidence, Kind kind, uint32_t site, uint32_t otherSite) {
-    const bool byBlock = evidence.avoidedByBlock.has_value();
-    if ((!byBlock && !evidence.unseenAddress && !evidence.unseenControl) || (evidence.address & unknown::Data) != 0 || tried++ >= MaxPreconditions || !mayUseSolver()) return;
+    const bool conditional = evidence.avoidedByBlock || evidence.unseenAddress || (kind == Kind::Overrun && evidence.unseenControl);
+    if (!conditional || (evidence.address & unknown::Data) != 0 || tried++ >= MaxPreconditions || !mayUseSolver()) return;
     if (!prover) prover.emplace(subject.problem(subject.sampler.fixesBlock() ? std::optional(survey.block()) : std::nullopt), subject.effort());
     if (prover->obstacle()) return;
     auto questions = prover->questions(kind);
     std::erase_if(questions, [&](const Question& question) { return !isPair(question, site, otherSite); });
-    evidence.precondition = prover->precondition(questions, OpenBlock | subject.sampler.unseen()).value_or("");
+    evidence.precondition = prover->precondition(questions, OpenBlock | (subject.sampler.unseen() & unknown::Arguments)).value_or("");
   };
   for (Collision& each : facts.collisions) add(each.evidence, Kind::Collide, each.first.site, each.second.site);
   for (BadAccess& each : facts.badAccesses)

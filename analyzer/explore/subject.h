@@ -17,7 +17,7 @@ struct Subject {
   /// Without `block`, for any that the launch allows.
   Problem problem(const std::optional<Dim3>& block) const { return {kernel, lowered.asWritten, lowered.arrays, sampler.space(block)}; }
   Effort effort() const {
-    constexpr Effort ByDefault{.question = 60'000, .total = 400'000};
+    constexpr Effort ByDefault{.question = 250'000, .total = 1'200'000};
     constexpr uint64_t HardQuestions = 5;
     return settings.prove ? Effort{settings.solverLimit, HardQuestions * settings.solverLimit} : ByDefault;
   }

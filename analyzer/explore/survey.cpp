@@ -60,9 +60,7 @@ void Survey::followNewTrials() {
 
 Trial Survey::runOn(const Sample& sample, Scenario scenario, uint64_t steps) const {
  scenario.maxSteps = std::min(steps, maxSteps);
-  const auto t0 = clock(); //DBG
   RunResult result = runTrial(runs, scenario);
-  if (getenv("DBG")) { fprintf(stderr, "%s %ux%u size %ld steps %lu end %d unw %d col %zu bad %zu %ldms:", kernel.name.c_str(), shape[0], shape[1], sample.size, result.steps, (int)result.ending, result.readsUnwritten, result.collisions.size(), result.badAccesses.size(), (clock()-t0)/1000); for (auto& v : sampler.describe(scenario, result.influence)) fprintf(stderr, " %s=%s", v.name.c_str(), v.value.c_str()); fprintf(stderr, "\n"); } //DBG
   return {sample, std::move(scenario), std::move(result)};
 }
 
@@ -164,6 +162,12 @@ void Survey::widen() {
       sample.typical = true;
     });
   for (const int64_t small : {PartOfWarp, int64_t{1}}) vary(sizes, [&](Sample& sample) { sample.size = small; });
+  // A loop that strides by the grid has its second round soonest in a grid of one block.
+  for (const bool null : {false, true})
+    vary(null && (influence() & unknown::Pointers) == 0 ? 0 : unknown::Grid, [&](Sample& sample) {
+      sample.grid = 1;
+      sample.nullPointers = null;
+    });
   if (sizedAtRunTime) add({.size = PartOfWarp, .arguments = base.arguments});
   vary(sampler.accepted() & Sizes, [](Sample& sample) {
     sample.size = LargeSize;
@@ -186,12 +190,13 @@ void Survey::widen() {
   tryComparedValues(base);
   scatter(base);
   for (const Trial& trial : done) {
-    if (trial.sample.data == DataSample::Wide || std::ranges::none_of(trial.result.collisions, mayNeedEqualData)) continue;
+    if (trial.result.soughtData.empty() || std::ranges::none_of(trial.result.collisions, mayNeedEqualData)) continue;
     Sample distinct = trial.sample;
-    distinct.data = DataSample::Wide;
+    distinct.data = DataSample::Distinct;
     distinct.everyDatum.reset();
     distinct.typical = false;
-    return add(distinct);
+    if (auto other = attempt(distinct, SampleSteps); other && other->result.ending != Ending::Rejected) keep(std::move(*other));
+    return;
   }
 }
 

@@ -68,4 +68,12 @@ Term lemmasFor(const Term& formula) {
   return all;
 }
 
+std::optional<Term> withoutProducts(const Term& formula) {
+  const auto products = subtermsOf(formula, isProduct);
+  if (products.empty()) return std::nullopt;
+  Substitution symbols(formula.ctx());
+  for (const Term& each : products) symbols.add(each, formula.ctx().bv_const(("product" + std::to_string(each.id())).c_str(), widthOf(each)));
+  return symbols(formula && lemmasFor(formula));
+}
+
 } // namespace smemlint

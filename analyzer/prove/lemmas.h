@@ -7,4 +7,8 @@ namespace smemlint {
 
 Term lemmasFor(const Term& formula);
 
+/// The formula with only the lemmas in place of its products of two unknowns, or nothing if it has none. It has a model
+/// whenever the formula has.
+std::optional<Term> withoutProducts(const Term& formula);
+
 } // namespace smemlint

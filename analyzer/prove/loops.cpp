@@ -23,7 +23,7 @@ Term staysInRange(const Term& round, const Term& step) {
   const Term size = z3::ite(step < 0, -step, step).simplify();
   const uint64_t most = ~uint64_t{0} >> (65 - bits);
   const auto fixed = constantOf(size);
-  if (!fixed) return z3::uge(size, 1 << StepBits) || z3::ule(z3::zext(rounds, StepBits) * resized(resized(size, StepBits), bits + StepBits), resized(round.ctx().bv_val(most, bits), bits + StepBits));
+  if (!fixed) return z3::uge(step, 1 << StepBits) || step == 0 || (product(rounds, step) >= 0 && z3::ule(rounds, product(rounds, step)));
   return *fixed >= 1 << StepBits ? round.ctx().bool_val(true) : z3::ule(rounds, round.ctx().bv_val(most / std::max<uint64_t>(*fixed, 1), bits));
 }
 

@@ -1,6 +1,7 @@
 #include "analyzer/prove/prover.h"
 
 #include "analyzer/prove/formulas.h"
+#include "analyzer/prove/lemmas.h"
 #include "analyzer/prove/solver.h"
 
 #include <fmt/format.h>
@@ -14,7 +15,7 @@ using Variable = LaunchTerms::Variable;
 
 constexpr uint64_t ModerateSizes[] = {1 << 10, 1 << 16, (1U << 31) - 1};
 /// Encoding one op takes about as long as this many of the solver's units.
-constexpr uint64_t UnitsForOp = 100;
+constexpr uint64_t UnitsForOp = 300;
 constexpr size_t PassesOverLoops = 4;
 
 Term atMost(const Variable& variable, uint64_t bound) {
@@ -48,6 +49,7 @@ struct Prover::State {
 
   Verdict decide(const Formula& formula) {
     const Term bare = formula.core && formula.reached;
+    if (const auto looser = withoutProducts(bare && formula.facts); looser && solver.check(*looser) == Verdict::Impossible) return Verdict::Impossible;
     Verdict verdict = solver.check(bare);
     if (verdict != Verdict::Impossible && !formula.facts.is_true()) verdict = solver.check(bare && formula.facts);
     if (verdict == Verdict::Impossible || launch.guarantees().is_true()) return verdict;
@@ -83,11 +85,12 @@ struct Prover::State {
   uint64_t valueOf(const Term& term) const { return *constantOf(solver.model().eval(term, true)); }
 
   /// The least value of `term` in a model of `formula`, given such a model, and whether all below it are excluded.
-  std::pair<uint64_t, bool> least(const Term& formula, const Term& term) {
+  /// The search for it starts at `guess`.
+  std::pair<uint64_t, bool> least(const Term& formula, const Term& term, uint64_t guess) {
     uint64_t low = 0;
     uint64_t high = valueOf(term);
     while (low < high) {
-      const uint64_t middle = low + ((high - low) / 2);
+      const uint64_t middle = guess >= low && guess < high ? guess : low + ((high - low) / 2);
       const Verdict verdict = solver.check(formula && z3::ule(term, context.bv_val(middle, widthOf(term))));
       if (verdict == Verdict::Unknown) return {high, false};
       if (verdict == Verdict::Possible)
@@ -100,13 +103,14 @@ struct Prover::State {
 
   /// `matters` must still be possible under the bound: that a kernel is safe while it does nothing is no advice.
   std::optional<std::string> boundOn(const Variable& variable, const Term& fault, const Term& matters) {
-    constexpr uint64_t Largest = ModerateSizes[2];
+    // Beyond this, indices overflow.
+    constexpr uint64_t Largest = 1 << 24;
     const Term value = resized(variable.term, 64);
     const Term ordinary = fault && atMost(variable, Largest);
     for (const bool upper : {true, false}) {
       const Term distance = upper ? value : Term(context.bv_val(Largest, 64) - value);
       if (solver.check(ordinary) != Verdict::Possible) return std::nullopt;
-      const auto [nearest, exact] = least(ordinary, distance);
+      const auto [nearest, exact] = least(ordinary, distance, upper ? ModerateSizes[0] : Largest - ModerateSizes[0]);
       const uint64_t bound = upper ? nearest - 1 : Largest - nearest + 1;
       const Term inside = z3::ult(distance, context.bv_val(nearest, 64));
       if (exact && nearest > 1 && bound > 1 && bound < (variable.unknowns == OpenBlock ? MaxBlockThreads + (upper ? 0 : 1) : ModerateSizes[1]) &&
@@ -159,7 +163,7 @@ std::optional<Inputs> Prover::smallestInputsFor(const Question& question) {
   auto narrowed = state->moderate(formula);
   if (!narrowed) return std::nullopt;
   for (const Variable& variable : state->variablesIn(formula))
-    narrowed = *narrowed && atMost(variable, state->least(*narrowed, variable.term).first);
+    narrowed = *narrowed && atMost(variable, state->least(*narrowed, variable.term, 1).first);
   return state->launch.inputsIn(state->solver.model(), formula.core && formula.reached && formula.facts);
 }
 

@@ -8,7 +8,7 @@ namespace smemlint {
 namespace {
 
 /// Setting up a question takes about as long as this many units.
-constexpr uint64_t Overhead = 5'000;
+constexpr uint64_t Overhead = 3'000;
 
 uint64_t resourcesOf(const z3::solver& solver) {
   const z3::stats statistics = solver.statistics();
@@ -43,7 +43,6 @@ Verdict Solver::check(const Term& formula) {
   const uint64_t count = std::max(counted, resourcesOf(*solver));
   const uint64_t spent = count - std::exchange(counted, count);
   effort.total -= std::min(effort.total, Overhead + (result == z3::unknown ? limit : spent));
-  if (getenv("DBG")) fprintf(stderr, "  z3 %d spent %lu at %ld ms %s\n", (int)result, spent, clock() / 1000, result == z3::unknown ? solver->reason_unknown().c_str() : ""); //DBG
   if (result == z3::sat) found = solver->get_model();
   if (result == z3::unknown) return Verdict::Unknown;
   return result == z3::sat ? Verdict::Possible : Verdict::Impossible;

@@ -62,7 +62,6 @@ void compare(const Kernel& kernel, const LoweredKernel& lowered, const Generated
   const bool proved = isProved(std::move(problem));
   const auto race = findRace(lowered, sampler, generated);
   if (proved && race) fmt::print("false proof: a race with {} in{}\n", *race, generated.source);
-  if (!proved && !race && getenv("DBG2")) fmt::print("undecided {}\n", generated.source); //DBG
   ++(race ? (proved ? tally.falseProofs : tally.racy) : (proved ? tally.proved : tally.undecided));
 }
 

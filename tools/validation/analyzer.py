@@ -44,10 +44,10 @@ class Analyzer:
     program: Path
     options: Sequence[str]
 
-    def analyse(self, source: Path, version: Version) -> Report:
+    def analyse(self, source: Path, version: Version, *, prove: bool = False) -> Report:
         # A mutant lies outside the folder that holds its headers.
         includes = [] if source.parent == FOLDER else [f"-I{FOLDER}"]
-        options = ["--format", "json", "--arch", "sm_90a", *self.options]
+        options = ["--format", "json", "--arch", "sm_90a", *self.options, *(["--prove", "--notes"] if prove else [])]
         finished = run([self.program, *options, source, "--", *flags_of(version), *includes])
         try:
             report: Report = json.loads(finished.stdout)
@@ -59,7 +59,8 @@ class Analyzer:
 
 
 def serious(report: Report) -> list[Finding]:
-    return [finding for finding in report["findings"] if finding["severity"] in ("error", "warning")]
+    """The errors and warnings, and the notes of the rule that has nothing else."""
+    return [f for f in report["findings"] if f["severity"] != "note" or f["rule"] == "smem-redundant-barrier"]
 
 
 def lines_in(source: Path, finding: Finding) -> set[int]:

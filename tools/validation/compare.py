@@ -67,10 +67,10 @@ def compare_sample(sample: Sample, entry: Entry | None, analyzer: Analyzer) -> O
         return Outcome(problems)
     flagged = flagged_lines(sample, entry)
     try:
-        faulty = analyzer.analyse(sample.path, "faulty")
+        faulty = analyzer.analyse(sample.path, "faulty", prove=sample.prove)
         if sample.toolkit and faulty["toolkit"] is None:
             return Outcome([], skipped=True)
-        mended = analyzer.analyse(sample.path, "mended")
+        mended = analyzer.analyse(sample.path, "mended", prove=sample.prove)
         problems += check_faulty(sample, faulty)
         problems += check_mended(sample, mended)
         problems += check_cost(sample, "faulty", faulty, entry["faulty"]["profile"])

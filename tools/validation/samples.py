@@ -35,6 +35,8 @@ class Sample:
     hopper: bool = False
     # Profiled and timed. The prediction must equal the measurement, or be a range that holds it.
     cost: Literal["exact", "range"] | None = None
+    # Its finding is a note that only a proof gives.
+    prove: bool = False
     # Why a GPU shows nothing wrong with the faulty version.
     unconfirmed: str | None = None
     # The sanitizer's tools that flag the mended version, each with the reason. Their verdicts here count for nothing.

@@ -16,7 +16,7 @@ HEADINGS = ("Rule", "Sample", "Predicted", "Measured", "Evidence", "Speed-up of 
 def predicted(sample: Sample, analyzer: Analyzer | None) -> str:
     if analyzer is None:
         return "not run"
-    reports = [analyzer.analyse(sample.path, version) for version in VERSIONS]
+    reports = [analyzer.analyse(sample.path, version, prove=sample.prove) for version in VERSIONS]
     if sample.toolkit and reports[0]["toolkit"] is None:
         return "not run"
     if sample.cost:
