@@ -16,7 +16,7 @@ class Usage(InFolder):
     def test_help_lists_only_our_options(self):
         text = self.lint("--help", status=0).stdout
         self.assertIn("--bank-model", text)
-        self.assertLess(len(text.splitlines()), 60)
+        self.assertLess(len(text.splitlines()), 70)
 
     def test_version(self):
         self.assertRegex(self.lint("--version", status=0).stdout, r"^smemlint \d+\.\d+\.\d+\n$")
@@ -44,6 +44,10 @@ class Usage(InFolder):
             ("--checks=smem-rice", "smem-rice"),
             ("--shared-bytes=-1", "shared-bytes"),
             ("--max-steps=0", "max-steps"),
+            ("--solver-limit=0", "solver-limit"),
+            ("--grid=0", "at least 1"),
+            ("--block-index=-1", "block-index"),
+            ("--grid=4", "--block-index=4", "outside the grid"),
             ("--shard=3/2", "3/2"),
             ("--time-limit=soon", "soon"),
             ("-p", "absent", "absent"),

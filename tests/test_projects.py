@@ -1,6 +1,8 @@
 """Projects as people keep them: build databases, scattered headers, odd encodings and unused code."""
 
 import json
+import os
+import pty
 import signal
 import subprocess
 import time
@@ -126,6 +128,17 @@ class Cache(InFolder):
         (entry,) = (self.folder / ".cache").glob("llvmcache-*")
         entry.write_bytes(entry.read_bytes().replace(b'"error"', b'"note" '))
         self.assertEqual(self.lint("--cache-dir=.cache", "racy.cu", status=1).stdout, expected)
+
+
+class Progress(InFolder):
+    def test_only_a_terminal_gets_the_line(self):
+        reader, writer = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        command = [program.PROGRAM, *program.BUNDLED, "--no-cache", "-j1", "clean.cu", "racy.cu"]
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=writer, cwd=self.folder, check=False)
+        self.assertIn(b"1 of 2 files", os.read(reader, 4096))
+        self.assertEqual(self.lint("clean.cu", "racy.cu", status=1).stderr, "")
 
 
 class Interruption(InFolder):

@@ -38,8 +38,8 @@ KernelReport reportOf(const KernelFacts& facts) {
                       .gaps = notesOf(facts.gaps),
                       .assumptions = notesOf(facts.assumptions),
                       .unproved = notesOf(facts.unproved),
-.unreached = facts.unreached,
-.cutShort = facts.cutShort};
+                      .unreached = facts.unreached,
+                      .cutShort = facts.cutShort};
   if (!facts.gaps.empty()) report.status = facts.failed ? Status::Failed : Status::Partial;
   if (facts.raceFree) report.races = Races::NoneProved;
   if (!facts.collisions.empty()) report.races = Races::Found;
@@ -83,7 +83,7 @@ void unifyPaths(Report& report) {
     for (AccessCost& access : entry.accesses) unify(access.site.place.at);
     unifyEach(entry.gaps);
     unifyEach(entry.assumptions);
-unifyEach(entry.unproved);
+    unifyEach(entry.unproved);
     llvm::for_each(entry.unreached, unify);
   }
 }
@@ -153,13 +153,15 @@ private:
     unsigned& searches = searchesLeft.try_emplace(parsed.kernel.location, SearchesForKernel).first->second;
     Runs runs(std::get<LoweredKernel>(lowered));
     const auto run = [&](const Launch* launch) {
-      if (parsed.kernel.annotations.empty()) add(explore(parsed.kernel, launch, nullptr, runs, settings, architecture, searches));
+      if (parsed.kernel.annotations.empty())
+        add(explore(parsed.kernel, launch, nullptr, runs, settings, architecture, searches));
       for (const Annotation& annotation : parsed.kernel.annotations)
         add(explore(parsed.kernel, launch, &annotation, runs, settings, architecture, searches));
     };
     if (parsed.launches.empty()) run(nullptr);
     for (const Launch& launch : parsed.launches)
-      for (const Launch& configuration : settings.block ? std::vector{launch} : configurationsOf(launch, parsed.kernel.launchBound))
+      for (const Launch& configuration :
+           settings.block ? std::vector{launch} : configurationsOf(launch, parsed.kernel.launchBound))
         run(&configuration);
   }
 
@@ -179,7 +181,8 @@ private:
   /// A barrier's text can go only if no launch or instantiation needs it.
   void checkWithBarriers() {
     for (KernelFacts& facts : withBarriers) {
-      std::erase_if(facts.barriers, [&](const BarrierUse& use) { return use.redundant && neededBarriers.contains(use.place.at); });
+      std::erase_if(facts.barriers,
+                    [&](const BarrierUse& use) { return use.redundant && neededBarriers.contains(use.place.at); });
       check(facts);
     }
   }

@@ -93,8 +93,6 @@ private:
   LaneMask lanes;
 };
 
-
-
 void computeReal(const Op& op, const Lanewise& each) {
   const unsigned bits = op.bits;
   const uint8_t variant = op.mode.variant;

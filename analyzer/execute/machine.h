@@ -63,6 +63,9 @@ struct Warp {
   PerLane<uint32_t> clusterPhase{};
   PerLane<uint32_t> lastTested{}; ///< The position of the mbarrier.
   std::optional<Step> exit;
+  /// For each lane under a branch that only chooses values: the taint of its condition, and where its arms join.
+  PerLane<std::pair<Taint, uint32_t>> chosenByUnwritten{};
+  LaneMask choosesByUnwritten = 0;
 
   // When each lane last did these; they tell a message which primitive is missing.
   PerLane<Time> signalled{};
@@ -161,6 +164,7 @@ private:
   void noteSoughtData(const At& at);
   void assume(const At& at);
   void spreadTaint(const At& at);
+  void deferUseToJoin(const At& at);
   Unknowns decideWith(const At& at, unsigned operand);
 
   // memory.cpp

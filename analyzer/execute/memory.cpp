@@ -6,8 +6,6 @@
 namespace smemlint {
 namespace {
 
-
-
 /// Where a lane's pointer lies in its warp's local memory, if it does.
 std::optional<uint64_t> localPosition(const Program& program, unsigned lane, uint64_t pointer, const Part& part) {
   const uint64_t offset = pointer - address::Local + part.offset;
@@ -126,7 +124,8 @@ Sampled Machine::loadElsewhere(Warp& warp, unsigned lane, uint64_t pointer, cons
     const auto position = localPosition(program, lane, pointer, part);
     if (!position) return {};
     taint = warp.local.taintAt(*position, part.bytes());
-    return {warp.local.load(*position, part.bytes()) & maskOf(part.bits), warp.local.unknownsAt(*position, part.bytes())};
+    return {warp.local.load(*position, part.bytes()) & maskOf(part.bits),
+            warp.local.unknownsAt(*position, part.bytes())};
   }
   if (const uint64_t offset = pointer - address::Table + part.offset;
       offset < program.tables.size() && offset + part.bytes() <= program.tables.size()) {
@@ -228,7 +227,7 @@ void Machine::store(const At& at) {
   const auto& pointers = registers.lanes(at.op.in[0]);
   const Target target = resolve(at, pointers, access);
   const Unknowns chosenBy = (address | at.strand.control) & ~unknown::RawData;
-  
+
   const auto storeLane = [&](unsigned lane) {
     for (const Part& part : access.parts)
       memory.store(target.position[lane] + part.offset, part.bytes(), registers.at(part.slot, lane),
@@ -250,7 +249,8 @@ void Machine::store(const At& at) {
     for (const Part& part : access.parts) {
       if (const auto position = localPosition(program, lane, pointers[lane], part)) {
         at.warp.local.store(*position, part.bytes(), registers.at(part.slot, lane),
-                            registers.unknowns(part.slot) | (address & ~unknown::RawData), registers.taint(part.slot, lane));
+                            registers.unknowns(part.slot) | (address & ~unknown::RawData),
+                            registers.taint(part.slot, lane));
       } else if (tracksTaint()) {
         noteUse(at, part.slot, laneBit(lane));
         noteUse(at, at.op.in[0], laneBit(lane));

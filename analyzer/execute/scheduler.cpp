@@ -44,7 +44,7 @@ Machine::Machine(const Program& program, const std::vector<SharedArray>& arrays,
                  Purpose purpose)
     : program(program), arrays(arrays), scenario(scenario), purpose(purpose),
       warpsPerBlock((volume(scenario.block) + WarpSize - 1) / WarpSize), blocks(volume(scenario.cluster)),
-       order(warpsPerBlock * blocks.size()),
+      order(warpsPerBlock * blocks.size()),
       shadow(order, warpsPerBlock,
              hasOp(program, [](const Op& op) { return op.code == Opcode::BulkRead || op.code == Opcode::MmaRead; }),
              [this](const Conflict& conflict) { reportConflict(conflict); }),
@@ -66,7 +66,7 @@ Machine::Machine(const Program& program, const std::vector<SharedArray>& arrays,
                      .present = lanes,
                      .live = lanes,
                      .registers = Registers(program, lanes, tracksTaint()),
-                     
+
                      .strands = {{.lanes = lanes}}});
   }
 }
@@ -218,6 +218,12 @@ void Machine::follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns cond
         registers.unknowns(from) | (chosenBy & ~unknown::RawData) | (whole ? 0 : registers.unknowns(to));
     for (const unsigned lane : EachLane(strand.lanes & (registers.tainted(to) | registers.tainted(from))))
       registers.setTaint(to, lane, registers.taint(from, lane));
+  }
+  for (const unsigned lane : EachLane(warp.choosesByUnwritten & strand.lanes)) {
+    const auto [taint, join] = warp.chosenByUnwritten[lane];
+    if (edge.target != join) continue;
+    for (const Move& move : edge.moves) registers.setTaint(move.to, lane, taint);
+    warp.choosesByUnwritten &= ~laneBit(lane);
   }
   if (edge.enters >= 0) strand.rounds[edge.enters] = 0;
   if (edge.repeats < 0) return;

@@ -9,8 +9,6 @@ namespace smemlint {
 
 class Storage {
 public:
-  
-
   void reach(uint64_t end) {
     if (end + sizeof(uint64_t) <= bytes.size()) return;
     bytes.resize(end + Slack);
@@ -56,7 +54,7 @@ private:
   std::vector<uint8_t> bytes;
   std::vector<uint8_t> written;
   std::vector<Unknowns> unknowns; ///< For each word.
-  std::vector<Taint> taints; ///< Empty until there is one.
+  std::vector<Taint> taints;      ///< Empty until there is one.
 };
 
 } // namespace smemlint

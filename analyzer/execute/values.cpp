@@ -12,6 +12,17 @@ constexpr size_t MaxSoughtData = 3;
 
 bool divides(Opcode code) { return code >= Opcode::DivideUnsigned && code <= Opcode::RemainderSigned; }
 
+bool onlyChoosesValues(const Program& program, uint32_t branch) {
+  const uint32_t join = program.edges[program.ops[branch].detail].join;
+  for (uint32_t pc = branch; pc < join; ++pc) {
+    const Op& op = program.ops[pc];
+    if (!isPure(op.code) && op.code != Opcode::Jump && op.code != Opcode::Branch) return false;
+    for (unsigned arm = 0; !isPure(op.code) && arm < (op.code == Opcode::Branch ? 2U : 1U); ++arm)
+      if (const uint32_t target = program.edges[op.detail + arm].target; target <= pc || target > join) return false;
+  }
+  return join > branch;
+}
+
 bool restsOnLaunchAlone(Unknowns unknowns) {
   return (unknowns & (unknown::Data | unknown::Schedule | unknown::Opaque)) == 0;
 }
@@ -197,7 +208,8 @@ void Machine::spreadTaint(const At& at) {
   for (const Slot operand : op.in) tainted |= registers.tainted(operand);
   registers.clearTaint(op.result, at.strand.lanes);
   tainted &= drops ? 0 : at.strand.lanes;
-  const bool mayCancel = op.code == Opcode::Select || op.code == Opcode::And || op.code == Opcode::Multiply || op.code == Opcode::Or;
+  const bool mayCancel =
+      op.code == Opcode::Select || op.code == Opcode::And || op.code == Opcode::Multiply || op.code == Opcode::Or;
   for (const Slot operand : op.in)
     if (tainted != 0 && !mayCancel && registers.tainted(op.result) == 0 && (tainted & ~registers.tainted(operand)) == 0)
       return registers.copyTaint(op.result, operand, tainted);
@@ -218,6 +230,16 @@ void Machine::spreadTaint(const At& at) {
   }
 }
 
+// As in `if (isfinite(x)) x += half`, which is a selection however it is written.
+void Machine::deferUseToJoin(const At& at) {
+  Warp& warp = at.warp;
+  for (const unsigned lane :
+       EachLane(warp.registers.tainted(at.op.in[0]) & at.strand.lanes & ~warp.choosesByUnwritten)) {
+    warp.chosenByUnwritten[lane] = {warp.registers.taint(at.op.in[0], lane), program.edges[at.op.detail].join};
+    warp.choosesByUnwritten |= laneBit(lane);
+  }
+}
+
 // For an operand that decides an address, a branch or a synchronisation.
 Unknowns Machine::decideWith(const At& at, unsigned operand) {
   const Unknowns unknowns = at.warp.registers.unknowns(at.op.in[operand]);
@@ -225,7 +247,11 @@ Unknowns Machine::decideWith(const At& at, unsigned operand) {
   if ((unknowns & (unknown::Opaque | unknown::Data)) == unknown::Opaque && opaqueSite)
     result.gaps.try_emplace(*opaqueSite, "the result of '" + program.sites[*opaqueSite].what +
                                              "' is not modelled, and it decides a shared address or a branch");
-  if (tracksTaint()) noteUse(at, at.op.in[operand], at.strand.lanes);
+  if ((at.warp.registers.tainted(at.op.in[operand]) & at.strand.lanes) == 0) return unknowns;
+  if (at.op.code == Opcode::Branch && onlyChoosesValues(program, at.strand.pc - 1))
+    deferUseToJoin(at);
+  else
+    noteUse(at, at.op.in[operand], at.strand.lanes);
   return unknowns;
 }
 

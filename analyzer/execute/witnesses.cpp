@@ -15,8 +15,6 @@ bool inSameRound(const Site& first, const Rounds& firstRounds, const Site& secon
   return true;
 }
 
-
-
 } // namespace
 
 Step Machine::stepOf(const At& at, unsigned lane) {
@@ -44,7 +42,8 @@ void Machine::reportConflict(const Conflict& conflict) {
   const Site& second = program.sites[later.site];
   const bool sameRound = inSameRound(first, earlier.rounds, second, later.rounds);
   const bool initialiseAlike = first.kind == SiteKind::BarrierInit && earlier.site == later.site;
-  const bool agree = initialiseAlike || (overwrites(earlier.site) && overwrites(later.site) && storesSameValue(conflict));
+  const bool agree =
+      initialiseAlike || (overwrites(earlier.site) && overwrites(later.site) && storesSameValue(conflict));
   const Missing missing = missingFor(conflict);
   const auto [entry, added] = collisionIndex.try_emplace(
       {std::min(earlier.site, later.site), std::max(earlier.site, later.site), sameRound}, result.collisions.size());
@@ -83,18 +82,21 @@ bool Machine::storesSameValue(const Conflict& conflict) const {
     return part.slot == 0 || std::ranges::count(program.constants, part.slot, &std::pair<Slot, uint64_t>::first) > 0;
   };
   const auto& parts = program.accesses[at.op.detail].parts;
-  
+
   const uint32_t start = currentTarget->position[lane];
   const auto matches = [&](unsigned offset, unsigned bytes, uint64_t value) {
     const bool covers = start + offset < (conflict.position | 3) + 1 && conflict.position < start + offset + bytes;
     const uint32_t from = std::max(start + offset, conflict.position);
     const unsigned count = std::min(start + offset + bytes, (conflict.position | 3) + 1) - from;
-    return !covers || memory.load(from, count) ==
-                          ((value >> (8 * (from - start - offset))) & maskOf(8 * count));
+    return !covers || memory.load(from, count) == ((value >> (8 * (from - start - offset))) & maskOf(8 * count));
   };
   if (at.op.code == Opcode::Atomic) return matches(0, program.sites[at.op.site].bytes, at.operand(1, lane));
-  if (at.op.code == Opcode::AsyncCopy) return matches(conflict.position - start, 4, copiedWord(at, lane, conflict.position - start));
-  return std::ranges::all_of(parts, [&](const Part& part) { return matches(part.offset, part.bytes(), at.warp.registers.at(part.slot, lane)); }) ||
+  if (at.op.code == Opcode::AsyncCopy)
+    return matches(conflict.position - start, 4, copiedWord(at, lane, conflict.position - start));
+  return std::ranges::all_of(parts,
+                             [&](const Part& part) {
+                               return matches(part.offset, part.bytes(), at.warp.registers.at(part.slot, lane));
+                             }) ||
          (conflict.earlier.site == conflict.later.site && parts.size() == 1 && isConstant(parts.front()));
 }
 

@@ -31,7 +31,8 @@ std::string describe(const std::map<int64_t, unsigned>& ways, unsigned wanted) {
 
 } // namespace
 
-const std::map<int64_t, ArgumentDependence::WaysByPlace>& ArgumentDependence::measure(size_t parameter, const Trial& trial) {
+const std::map<int64_t, ArgumentDependence::WaysByPlace>& ArgumentDependence::measure(size_t parameter,
+                                                                                      const Trial& trial) {
   auto [entry, added] = measured.try_emplace(parameter);
   for (int64_t value = Banks; added && measured.size() <= MaxParameters && value < Banks + Values; ++value) {
     Sample sample = trial.sample;
@@ -53,10 +54,13 @@ const std::map<int64_t, ArgumentDependence::WaysByPlace>& ArgumentDependence::me
 std::string ArgumentDependence::of(const AccessCost& cost, const Trial& trial) {
   const auto& parameters = sampler.parameters();
   for (size_t index = 0; index < parameters.size(); ++index) {
-    if (cost.evidence.address != sampler.ofParameter(index) || cost.evidence.address == 0 || parameters[index].kind != Parameter::Kind::Integer) continue;
+    if (cost.evidence.address != sampler.ofParameter(index) || cost.evidence.address == 0 ||
+        parameters[index].kind != Parameter::Kind::Integer)
+      continue;
     std::map<int64_t, unsigned> ways;
     for (const auto& [value, byPlace] : measure(index, trial))
-      if (const auto own = byPlace.find({cost.site.place.at, cost.site.kind}); own != byPlace.end()) ways[value] = own->second;
+      if (const auto own = byPlace.find({cost.site.place.at, cost.site.kind}); own != byPlace.end())
+        ways[value] = own->second;
     if (ways.size() < Values / 2) return "";
     const auto [least, most] = std::ranges::minmax_element(ways, {}, [](const auto& each) { return each.second; });
     const std::string worst = describe(ways, most->second);
@@ -64,7 +68,8 @@ std::string ArgumentDependence::of(const AccessCost& cost, const Trial& trial) {
     if (least->second == most->second || worst.empty()) return "";
     const std::string text = fmt::format("{}-way when '{}' {}", most->second, parameters[index].name, worst);
     if (best.empty()) return text;
-    return fmt::format("{}, {} when it {}", text, least->second == 1 ? "none" : fmt::format("{}-way", least->second), best);
+    return fmt::format("{}, {} when it {}", text, least->second == 1 ? "none" : fmt::format("{}-way", least->second),
+                       best);
   }
   return "";
 }

@@ -26,7 +26,8 @@ public:
   HostExpression operator()(const HostExpression& expression) {
     if (const auto known = rebuilt.find(expression.get()); known != rebuilt.end()) return known->second;
     if (expression->isUnknown()) return expression;
-    if (expression->op == HostOp::Select && expression->operands[0].get() == nonZero) return (*this)(expression->operands[1]);
+    if (expression->op == HostOp::Select && expression->operands[0].get() == nonZero)
+      return (*this)(expression->operands[1]);
     std::vector<HostExpression> operands = expression->operands;
     for (auto& operand : operands) operand = (*this)(operand);
     HostExpression result = expression;
@@ -73,13 +74,15 @@ Launch chosen(const Launch& launch, const HostExpression& condition, bool holds)
 /// Under `case 128:` of a switch on the block's size, it no longer matters how the host came to that size.
 Launch withRequiredBlock(Launch launch) {
   const auto origin = [](const HostNode* node) {
-    while (node->op == HostOp::Named || (node->op == HostOp::Wrap && std::fabs(node->value) >= 32)) node = node->operands[0].get();
+    while (node->op == HostOp::Named || (node->op == HostOp::Wrap && std::fabs(node->value) >= 32))
+      node = node->operands[0].get();
     return node;
   };
   for (const HostExpression& guard : std::vector(launch.guards)) {
     if (guard->op != HostOp::Equal || !(evaluate(guard->operands[1]) > 0)) continue;
     const HostNode* required = origin(guard->operands[0].get());
-    if (std::ranges::none_of(launch.block, [&](const auto& extent) { return origin(extent.get()) == required; })) continue;
+    if (std::ranges::none_of(launch.block, [&](const auto& extent) { return origin(extent.get()) == required; }))
+      continue;
     Decider decide(required, evaluate(guard->operands[1]));
     launch = decided(launch, decide);
   }

@@ -56,7 +56,9 @@ void describe(Evidence& evidence, const Trial& trial, const Sampler& sampler) {
 bool needsEqualData(const Survey& survey, const Collision& collision) {
   const auto isDistinct = [](const Trial& trial) { return trial.sample.data == DataSample::Distinct; };
   return mayNeedEqualData(collision) && std::ranges::any_of(survey.trials(), isDistinct) &&
-         std::ranges::none_of(survey.trials(), [&](const Trial& trial) { return isDistinct(trial) && findSame(trial.result.collisions, collision); });
+         std::ranges::none_of(survey.trials(), [&](const Trial& trial) {
+           return isDistinct(trial) && findSame(trial.result.collisions, collision);
+         });
 }
 
 template <class Fact>

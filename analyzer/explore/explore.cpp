@@ -58,9 +58,11 @@ void noteGaps(const Survey& survey, const LoweredKernel& lowered, const Settings
     gaps[first.result.endSite] =
         "every sample traps, fails an assertion or divides by zero; give valid values with --arg and --block";
   // A fault that is certain explains a hang. One that may be only a note must not hide it.
+  const auto mayBeNote = [](const BarrierFault& fault) { return fault.evidence.onlyWithOverrun; };
   const auto isCertain = [](const auto& fault) { return (fault.evidence.address & ~unknown::BlockIndex) == 0; };
-  if (first.result.ending == Ending::Stuck && first.result.barrierFaults.empty() &&
-      std::ranges::none_of(first.result.collisions, [&](const Collision& each) { return isCertain(each) && !each.valuesAgree; }))
+  if (first.result.ending == Ending::Stuck && std::ranges::all_of(facts.barrierFaults, mayBeNote) &&
+      std::ranges::none_of(first.result.collisions,
+                           [&](const Collision& each) { return isCertain(each) && !each.valuesAgree; }))
     gaps.try_emplace(first.result.endSite, "a wait never ended, so the code after it was not run");
   if (std::ranges::all_of(survey.trials(), [](const Trial& trial) { return trial.result.exceedsSharedLimit; }))
     gaps.try_emplace(0, "every sample needs more dynamic shared memory than exists; give realistic sizes with --arg");
@@ -86,8 +88,7 @@ void noteGaps(const Survey& survey, const LoweredKernel& lowered, const Settings
          fmt::format("the tensor map is not visible, so this copy is taken to move {} bytes", bytes)});
 }
 
-KernelFacts factsOf(Survey& survey, const Sampler& sampler, Runs& runs, const Settings& settings,
-                    KernelFacts facts) {
+KernelFacts factsOf(Survey& survey, const Sampler& sampler, Runs& runs, const Settings& settings, KernelFacts facts) {
   facts.block = survey.block();
   if (survey.trials().front().result.ending == Ending::Rejected) return facts;
   facts.cutShort = survey.cutShort();
@@ -116,9 +117,9 @@ std::optional<std::string> obstacleTo(const KernelFacts& facts, const Sampler& s
 
 } // namespace
 
-KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, Runs& runs, const Settings& settings,
-                    const std::optional<std::string>& architecture, unsigned& searchesLeft) {
- const LoweredKernel& lowered = runs.lowered();
+KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, Runs& runs,
+                    const Settings& settings, const std::optional<std::string>& architecture, unsigned& searchesLeft) {
+  const LoweredKernel& lowered = runs.lowered();
   KernelFacts facts{.kernel = kernel,
                     .arrays = lowered.arrays,
                     .budget = budgetOf(lowered, architecture.value_or(RoomiestArchitecture)),
@@ -173,12 +174,11 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   }
   const bool fixedShape = facts.blockSource <= BlockSource::Annotation;
   facts.raceFree = fixedShape && chosen.influence() == 0 && facts.gaps.empty() && facts.assumptions.empty() &&
-                     facts.badAccesses.empty() && facts.barrierFaults.empty() &&
-                     chosen.trials().front().scenario.dynamicBytes.value_or(Sampled{}).unknowns == 0;
+                   facts.badAccesses.empty() && facts.barrierFaults.empty() &&
+                   chosen.trials().front().scenario.dynamicBytes.value_or(Sampled{}).unknowns == 0;
   if (settings.prove && !facts.raceFree && facts.collisions.empty()) search.prove(facts);
   search.addPreconditions(facts);
-  if (settings.prove)
-    facts.barriers = barrierUsesOf(subject, chosen, facts);
+  if (settings.prove) facts.barriers = barrierUsesOf(subject, chosen, facts);
   return facts;
 }
 

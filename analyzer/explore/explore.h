@@ -8,8 +8,7 @@
 namespace smemlint {
 
 /// Either pointer may be null. Without an architecture, a block may have as much shared memory as on any.
-KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation,
-                    Runs& runs, const Settings& settings,
-                    const std::optional<std::string>& architecture, unsigned& searchesLeft);
+KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, Runs& runs,
+                    const Settings& settings, const std::optional<std::string>& architecture, unsigned& searchesLeft);
 
 } // namespace smemlint

@@ -45,7 +45,7 @@ public:
     for (const Index index : entries) {
       const HostNode* node = tape[index].variable;
       if (!node) continue;
-      
+
       if (const auto place = std::ranges::find(free, node); place != free.end())
         variables[place - free.begin()].index = index;
     }
@@ -80,7 +80,7 @@ private:
   struct Variable {
     Index index = 0;
     std::vector<Index> dependents; ///< Found on first use.
-    bool settled = false; ///< It has met one constraint at the cost of another, which others must now meet.
+    bool settled = false;          ///< It has met one constraint at the cost of another, which others must now meet.
   };
 
   unsigned distance() const {
@@ -123,7 +123,8 @@ private:
     std::vector<double> landmarks;
     for (const Index dependent : variable.dependents)
       for (const Index operand : tape[dependent].operands)
-        if (std::isfinite(tape[operand].value)) landmarks.push_back(std::trunc(static_cast<double>(tape[operand].value)));
+        if (std::isfinite(tape[operand].value))
+          landmarks.push_back(std::trunc(static_cast<double>(tape[operand].value)));
     std::ranges::sort(landmarks);
     landmarks.erase(std::ranges::unique(landmarks).begin(), landmarks.end());
     return landmarks;
@@ -147,7 +148,8 @@ private:
         const std::pair now(distance(), candidate == 0);
         if (now < best) chosen = {&variable, candidate};
         best = std::min(best, now);
-        if (!sideways && now == std::pair(before, false) && tape[root].distance[1] == 0) sideways = {&variable, candidate};
+        if (!sideways && now == std::pair(before, false) && tape[root].distance[1] == 0)
+          sideways = {&variable, candidate};
         if (now.first <= ideal || work > MaxWork) break;
       }
       assign(variable, original);
@@ -189,7 +191,8 @@ bool contradict(const HostTape& tape, const std::vector<Index>& roots) {
 } // namespace
 
 std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& constraints,
-                                             const std::vector<const HostNode*>& variables, Bindings wanted, const Bindings* known) {
+                                             const std::vector<const HostNode*>& variables, Bindings wanted,
+                                             const Bindings* known) {
   const auto roots = rootsOf(tape, constraints);
   if (contradict(tape, roots)) return std::nullopt;
   if (!known || !isHard) {

@@ -15,14 +15,16 @@ public:
   /// Changes only `variables`, one at a time, to numbers that the constraints suggest. It can miss a solution.
   /// `known` meets most of the constraints, and is where the search starts if starting from `wanted` does not work.
   std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
-                                  const std::vector<const HostNode*>& variables, Bindings wanted, const Bindings* known = nullptr);
+                                  const std::vector<const HostNode*>& variables, Bindings wanted,
+                                  const Bindings* known = nullptr);
 
-/// As `evaluate` gives them.
+  /// As `evaluate` gives them.
   std::vector<Number> valuesOf(const std::vector<HostExpression>& expressions, const Bindings& bindings);
 
   /// Removes the constraints that the search cannot meet together with the others, and counts them. `wanted` becomes
   /// the values that meet the rest.
-  size_t dropUnsolved(std::vector<HostExpression>& constraints, const std::vector<const HostNode*>& variables, Bindings& wanted);
+  size_t dropUnsolved(std::vector<HostExpression>& constraints, const std::vector<const HostNode*>& variables,
+                      Bindings& wanted);
 
 private:
   HostTape tape;

@@ -15,6 +15,8 @@ std::array<unsigned, 2> distanceOf(Number value, unsigned change) {
 
 } // namespace
 
+HostTape::HostTape(Bindings pinned) : pinned(std::move(pinned)), entries{{.distance = distanceOf(0, Hopeless)}} {}
+
 HostTape::Index HostTape::add(const HostExpression& expression) {
   if (const auto known = added.find(expression); known != added.end()) return known->second;
   Entry entry{.op = expression->op, .literal = expression->value};
@@ -97,7 +99,8 @@ size_t HostTape::change(Index variable, Number value, std::span<const Index> dep
   size_t computed = 0;
   for (const Index index : dependents) {
     Entry& entry = entries[index];
-    if (std::ranges::none_of(entry.operands, [&](Index operand) { return entries[operand].changedAt == changes; })) continue;
+    if (std::ranges::none_of(entry.operands, [&](Index operand) { return entries[operand].changedAt == changes; }))
+      continue;
     const std::pair before(entry.value, entry.distance);
     compute(entry);
     ++computed;

@@ -25,7 +25,7 @@ public:
     uint64_t changedAt = 0;
   };
 
-  explicit HostTape(Bindings pinned) : pinned(std::move(pinned)), entries(1) {}
+  explicit HostTape(Bindings pinned);
 
   Index add(const HostExpression& expression);
   const Entry& operator[](Index index) const { return entries[index]; }

@@ -1,30 +1,17 @@
+// Works out what the launch leaves open, and which blocks it can have.
 #include "analyzer/explore/sampler.h"
 
-#include "analyzer/execute/arithmetic.h"
 #include "analyzer/explore/block_guess.h"
-#include "analyzer/lower/address.h"
 
-#include <fmt/format.h>
-#include <utility>
-
-#include <bit>
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace smemlint {
 namespace {
 
-constexpr Number RealSample = 2;
-constexpr Number Unbounded = 1 << 24;
 constexpr int64_t ProbeSize = 512;
-constexpr Number ScatteredSizes[] = {1, 1, 1, 2, 2, 3, 4, 7, 16, 32, 64, 100, 128, 512, 1024, 4096};
 constexpr size_t MaxNodes = 1000;
-
-HostExpression equals(const HostExpression& expression, Number value) {
-  return hostOperation(HostOp::Equal, {expression, hostConstant(value)});
-}
-HostExpression exceeds(const HostExpression& expression, Number value) {
-  return hostOperation(HostOp::Less, {hostConstant(value), expression});
-}
 
 Launch unseenLaunch(const Kernel& kernel) {
   const auto unseen = [] { return hostVariable(HostOp::Unseen, ""); };
@@ -39,22 +26,14 @@ Launch unseenLaunch(const Kernel& kernel) {
 void forgetIntricateParts(Launch& launch) {
   const auto isIntricate = [](const HostExpression& expression) { return nodesOf(expression).size() > MaxNodes; };
   const auto forget = [&](HostExpression& expression) {
-    if (isIntricate(expression) && std::isnan(evaluate(expression))) expression = hostVariable(HostOp::Unseen, "", {expression});
+    if (isIntricate(expression) && std::isnan(evaluate(expression)))
+      expression = hostVariable(HostOp::Unseen, "", {expression});
   };
   std::ranges::for_each(launch.grid, forget);
   std::ranges::for_each(launch.block, forget);
   std::ranges::for_each(launch.arguments, forget);
   std::ranges::for_each(launch.guards, forget);
   forget(launch.sharedBytes);
-}
-
-uint32_t extentOf(Number value) { return static_cast<uint32_t>(std::clamp<int64_t>(toInteger(value), 0, INT32_MAX)); }
-
-std::string spell(const Parameter& parameter, uint64_t bits) {
-  if (parameter.kind == Parameter::Kind::Flag) return bits != 0 ? "true" : "false";
-  if (parameter.kind != Parameter::Kind::Real) return std::to_string(static_cast<int64_t>(bits));
-  return parameter.bytes == 4 ? fmt::format("{}", std::bit_cast<float>(static_cast<uint32_t>(bits)))
-                              : fmt::format("{}", std::bit_cast<double>(bits));
 }
 
 } // namespace
@@ -154,7 +133,7 @@ void Sampler::collectVariables() {
   for (const auto& extent : launch.grid) add(extent, nullptr);
 
   // Only the guards that are linked to the launch's variables matter.
-  
+
   std::vector<std::pair<HostExpression, std::vector<const HostNode*>>> rest;
   std::set<const HostNode*> inGuards;
   for (const auto& guard : std::exchange(launch.guards, {}))
@@ -181,7 +160,6 @@ void Sampler::solveGuards() {
     checkedUnseen.insert(variables.begin(), variables.end());
     knowsSharedBytes &= unknownsOf(launch.sharedBytes, pinned).empty();
   }
-  
 }
 
 void Sampler::classify(const HostExpression& expression, Unknowns bits) {
@@ -198,9 +176,10 @@ void Sampler::chooseBlocks() {
     open |= std::isnan(extent);
   }
   const auto plausible = open ? plausibleBlocks(fixed, lowered.hints, kernel.launchBound) : std::vector{fixed};
-  
+
   std::vector<Dim3> others;
-  for (uint32_t threads = 1; open && fixed[0] == 0 && threads <= kernel.launchBound.value_or(MaxBlockThreads); threads *= 2)
+  for (uint32_t threads = 1; open && fixed[0] == 0 && threads <= kernel.launchBound.value_or(MaxBlockThreads);
+       threads *= 2)
     others.push_back({threads, std::max(1U, fixed[1]), std::max(1U, fixed[2])});
   const auto isProducible = [&](const Dim3& shape) {
     if (auto bindings = producing.contains(shape) ? std::nullopt : bind(shape, {.size = ProbeSize}))
@@ -215,7 +194,9 @@ void Sampler::chooseBlocks() {
     for (const auto& entry : producing) shapes.insert(shapes.begin(), entry.first);
   Dim3 unusual{};
   for (unsigned axis = 0; axis < 3; ++axis) unusual[axis] = extentOf(evaluate(launch.block[axis], passing));
-  if (shapes.empty() && isLaunchable(unusual) && volume(unusual) <= kernel.launchBound.value_or(MaxBlockThreads) && isProducible(unusual)) shapes.push_back(unusual);
+  if (shapes.empty() && isLaunchable(unusual) && volume(unusual) <= kernel.launchBound.value_or(MaxBlockThreads) &&
+      isProducible(unusual))
+    shapes.push_back(unusual);
 
   if (shapes.empty()) {
     // No launchable block passes the guards, so all are ignored.
@@ -229,152 +210,6 @@ void Sampler::chooseBlocks() {
   if (open && (producing.size() != 1 || launch.guards.empty()))
     source = kernel.launchBound && volume(shapes.front()) == *kernel.launchBound ? BlockSource::LaunchBounds
                                                                                  : BlockSource::Guess;
-}
-
-Bindings Sampler::wantedBy(const Sample& sample) const {
-  Bindings wanted = pinned;
-  for (const auto* variable : variables) {
-    Number value = ofArguments.contains(variable) ? sample.size : sample.grid;
-    
-    if (sample.guardedSize != 0 && variable->op == HostOp::Input && guarded.contains(variable))
-      value = sample.guardedSize;
-    if (sample.scatter != 0) value = ScatteredSizes[mix(sample.scatter, wanted.size() + 3) % std::size(ScatteredSizes)];
-    if (ofReals.contains(variable)) value = RealSample;
-    if (ofFlags.contains(variable) && !sample.flags) value = 0;
-    wanted[variable] = value;
-  }
-  return wanted;
-}
-
-std::optional<Bindings> Sampler::bind(const Dim3& block, const Sample& sample) const {
-  std::vector<HostExpression> constraints = launch.guards;
-  for (unsigned axis = 0; axis < 3 && constrainsBlock; ++axis) {
-    constraints.push_back(equals(launch.block[axis], block[axis]));
-    if (gridIsOpen[axis]) constraints.push_back(exceeds(launch.grid[axis], 0));
-  }
-  if (knowsSharedBytes && !unknownsOf(launch.sharedBytes, pinned).empty())
-    constraints.push_back(hostNot(exceeds(launch.sharedBytes, dynamicLimit)));
-  for (const auto& [index, value] : sample.arguments) constraints.push_back(equals(launch.arguments[index], value));
-  for (unsigned axis = 0; settings.blockIndex && axis < 3; ++axis)
-    constraints.push_back(exceeds(launch.grid[axis], (*settings.blockIndex)[axis]));
-  const Bindings& known = producing.contains(block) ? producing.at(block) : passing;
-  if (!sample.found) return solver.satisfy(constraints, variables, wantedBy(sample), &known);
-
-  for (const auto& [index, value] : sample.found->arguments)
-    if (kernel.parameters[index].kind != Parameter::Kind::Pointer) constraints.push_back(equals(launch.arguments[index], value));
-  for (unsigned axis = 0; axis < 3; ++axis)
-    if (gridIsOpen[axis]) constraints.push_back(equals(launch.grid[axis], sample.found->grid[axis]));
-  Bindings solved = known;
-  for (const auto& [variable, value] : sample.found->variables) solved[variable] = value;
-  return solver.satisfy(constraints, variables, wantedBy(sample), &solved);
-}
-
-bool Sampler::fixesBlock() const {
-  return std::ranges::none_of(launch.block, [&](const auto& extent) { return std::isnan(evaluate(extent, pinned)); });
-}
-
-LaunchSpace Sampler::space(const std::optional<Dim3>& block) const {
-  return {launch, pinned, argumentUnknowns, block, settings.blockIndex, lowered.hints.usesAxis, knowsSharedBytes, dynamicLimit};
-}
-
-std::optional<uint64_t> Sampler::fixedDynamicBytes() const {
-  const Number bytes = evaluate(launch.sharedBytes, pinned);
-  if (std::isnan(bytes) || !knowsSharedBytes) return std::nullopt;
-  return toInteger(bytes);
-}
-
-std::optional<uint64_t> Sampler::acceptedExcess() const {
-  if (!knowsSharedBytes || (acceptedBits & ~unseenBits & unknown::SharedBytes) == 0) return std::nullopt;
-  const auto above = [&](Number bytes) {
-    std::vector<HostExpression> constraints = launch.guards;
-    constraints.push_back(exceeds(launch.sharedBytes, bytes));
-    Bindings wanted = pinned;
-    for (const auto* variable : variables) wanted[variable] = Unbounded;
-    return solver.satisfy(constraints, variables, std::move(wanted));
-  };
-  const auto bindings = above(Unbounded / 2) ? std::nullopt : above(dynamicLimit);
-  if (!bindings) return std::nullopt;
-  return toInteger(evaluate(launch.sharedBytes, *bindings));
-}
-
-Sampled Sampler::argumentOf(size_t index, Number value, const Sample& sample) const {
-  const Parameter& parameter = kernel.parameters[index];
-  if (parameter.kind == Parameter::Kind::Pointer) value = evaluate(launch.arguments[index], pinned);
-  Sampled argument{.value = static_cast<uint64_t>(toInteger(value)), .unknowns = argumentUnknowns[index]};
-  const bool chosen = sample.found && sample.found->arguments.contains(index);
-  const bool null = chosen ? sample.found->arguments.at(index) == 0 : sample.nullPointers && !lowered.hints.comparedWith[index].empty();
-  if (parameter.kind == Parameter::Kind::Pointer)
-    argument.value = (std::isnan(value) ? null : value == 0) ? 0 : address::ofGlobal(index);
-  if (parameter.kind == Parameter::Kind::Real)
-    argument.value = parameter.bytes == 4 ? std::bit_cast<uint32_t>(static_cast<float>(value))
-                                          : std::bit_cast<uint64_t>(static_cast<double>(value));
-  return argument;
-}
-
-std::optional<Scenario> Sampler::scenarioFor(const Dim3& block, const Sample& sample) const {
-  const auto bindings = bind(block, sample);
-  if (!bindings) return std::nullopt;
-  Scenario scenario{.block = block,
-                    .cluster = cluster,
-                    .sharedLimit = dynamicLimit,
-                    .data = sample.data,
-                    .everyDatum = sample.everyDatum,
-                    .lastWarpFirst = sample.lastWarpFirst,
-                    .bankModel = settings.bankModel};
-  const auto grid = solver.valuesOf({launch.grid.begin(), launch.grid.end()}, *bindings);
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    const uint32_t extent = std::max(1U, extentOf(grid[axis]));
-    scenario.grid[axis] = (extent + cluster[axis] - 1) / cluster[axis] * cluster[axis];
-    scenario.blockIndex[axis] = sample.lastBlock ? scenario.grid[axis] - 1 : 0;
-    if (sample.scatter != 0) scenario.blockIndex[axis] = mix(sample.scatter, axis) % scenario.grid[axis];
-    if (sample.found) scenario.blockIndex[axis] = sample.found->blockIndex[axis];
-    if (settings.blockIndex) scenario.blockIndex[axis] = (*settings.blockIndex)[axis];
-    scenario.gridUnknowns[axis] = gridIsOpen[axis] ? unknown::Grid : 0;
-  }
-  const auto values = solver.valuesOf(launch.arguments, *bindings);
-  for (size_t index = 0; index < kernel.parameters.size(); ++index) scenario.arguments.push_back(argumentOf(index, values[index], sample));
-  if (knowsSharedBytes)
-    scenario.dynamicBytes = {extentOf(evaluate(launch.sharedBytes, *bindings)),
-                             fixedDynamicBytes() ? 0 : unknown::SharedBytes};
-  return scenario;
-}
-
-std::vector<NamedValue> Sampler::describe(const Scenario& scenario, Unknowns wanted) const {
-  std::vector<NamedValue> values;
-  for (size_t index = 0; index < kernel.parameters.size(); ++index) {
-    const Parameter& parameter = kernel.parameters[index];
-    const Sampled& argument = scenario.arguments[index];
-    if ((argument.unknowns & wanted) == 0) continue;
-    if (parameter.kind != Parameter::Kind::Pointer)
-      values.push_back({parameter.name, spell(parameter, argument.value)});
-    else if (argument.value == 0)
-      values.push_back({parameter.name, "nullptr"});
-  }
-  const auto shape = [&](const Dim3& along) {
-    return scenario.grid[1] * scenario.grid[2] == 1 ? std::to_string(along[0])
-                                                    : fmt::format("({}, {}, {})", along[0], along[1], along[2]);
-  };
-  if ((wanted & unknown::Grid) != 0) values.push_back({"gridDim", shape(scenario.grid)});
-  if ((wanted & unknown::BlockIndex) != 0) values.push_back({"blockIdx", shape(scenario.blockIndex)});
-  if ((wanted & unknown::SharedBytes) != 0 && scenario.dynamicBytes)
-    values.push_back({"dynamic shared bytes", std::to_string(scenario.dynamicBytes->value)});
-  return values;
-}
-
-std::string Sampler::optionsFor(const Scenario& scenario, const Inputs& found) const {
-  const auto shape = [](const Dim3& along, uint32_t usual) {
-    return along[1] == usual && along[2] == usual ? std::to_string(along[0]) : fmt::format("{}", fmt::join(along, ","));
-  };
-  std::string options = "--kernel " + kernel.plainName;
-  if (!fixesBlock()) options += " --block " + shape(scenario.block, 1);
-  if (scenario.blockIndex != Dim3{})
-    options += fmt::format(" --grid {} --block-index {}", shape(scenario.grid, 1), shape(scenario.blockIndex, 0));
-  else if (scenario.gridUnknowns != std::array<Unknowns, 3>{} && found.usesGrid)
-    options += " --grid " + shape(scenario.grid, 1);
-  for (const auto& [index, value] : found.arguments)
-    if (kernel.parameters[index].kind != Parameter::Kind::Pointer || value == 0)
-      options += fmt::format(" --arg {}={}", kernel.parameters[index].name, value);
-  return options;
 }
 
 } // namespace smemlint

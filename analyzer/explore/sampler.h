@@ -5,6 +5,8 @@
 #include "analyzer/explore/guard_solver.h"
 #include "analyzer/prove/problem.h"
 
+#include <algorithm>
+
 namespace smemlint {
 
 struct Sample {
@@ -20,7 +22,7 @@ struct Sample {
   DataSample data = DataSample::Varied;
   std::optional<uint64_t> everyDatum;
   std::map<size_t, int64_t> arguments; ///< By parameter: values that it must take.
-  std::optional<Inputs> found; ///< What the solver chose, which comes before all of the above.
+  std::optional<Inputs> found;         ///< What the solver chose, which comes before all of the above.
 };
 
 class Sampler {
@@ -56,6 +58,13 @@ public:
   std::string optionsFor(const Scenario& scenario, const Inputs& found) const;
 
 private:
+  static HostExpression equals(const HostExpression& expression, Number value) {
+    return hostOperation(HostOp::Equal, {expression, hostConstant(value)});
+  }
+  static uint32_t extentOf(Number value) {
+    return static_cast<uint32_t>(std::clamp<int64_t>(toInteger(value), 0, INT32_MAX));
+  }
+
   void applyOptions();
   void fillIn(const Annotation& annotation);
   void pin(HostExpression& expression, Number value);
@@ -80,8 +89,8 @@ private:
   std::set<const HostNode*> ofReals;
   std::set<const HostNode*> ofFlags;
   std::set<const HostNode*> guarded;
-  Bindings passing; ///< Values that pass the guards.
-  std::map<Dim3, Bindings> producing; ///< Such values that also give a block.
+  Bindings passing;                        ///< Values that pass the guards.
+  std::map<Dim3, Bindings> producing;      ///< Such values that also give a block.
   std::set<const HostNode*> checkedUnseen; ///< Inputs that pass through a check that was not followed.
   std::array<bool, 3> gridIsOpen{};
   bool knowsSharedBytes = true;

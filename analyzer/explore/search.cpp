@@ -29,7 +29,8 @@ bool shows(const Trial& trial, const Question& question) {
       return access.kind == BadAccess::Kind::OutOfBounds && access.step.site == question.site;
     });
   case Kind::Collide:
-    return std::ranges::any_of(result.collisions, [&](const Collision& each) { return isPair(question, each.first.site, each.second.site); });
+    return std::ranges::any_of(
+        result.collisions, [&](const Collision& each) { return isPair(question, each.first.site, each.second.site); });
   case Kind::Diverge: return !result.barrierFaults.empty();
   }
   return false;
@@ -48,15 +49,17 @@ bool mayTurnLater(const Program& program, const Op& op, const Survey& survey) {
   const auto isTaken = [&](uint32_t edge) {
     return std::ranges::any_of(survey.trials(), [&](const Trial& trial) { return trial.result.edgesTaken[edge]; });
   };
-  return op.code == Opcode::Branch && !program.sites[op.site].loops.empty() && isTaken(op.detail) != isTaken(op.detail + 1);
+  return op.code == Opcode::Branch && !program.sites[op.site].loops.empty() &&
+         isTaken(op.detail) != isTaken(op.detail + 1);
 }
 
 /// Samples try loops with no, one and many rounds, but not every combination of the other branches.
 bool inputsSteerSync(const Program& program, const Survey& survey) {
   return std::ranges::any_of(program.ops, [&](const Op& op) {
     if (op.code != Opcode::Branch || !op.mode.has(flag::SteersSync) || endsLoop(program, op)) return false;
-    return mayTurnLater(program, op, survey) ||
-           std::ranges::any_of(survey.trials(), [&](const Trial& trial) { return (trial.result.edgeUnknowns[op.detail] & OfLaunch) != 0; });
+    return mayTurnLater(program, op, survey) || std::ranges::any_of(survey.trials(), [&](const Trial& trial) {
+             return (trial.result.edgeUnknowns[op.detail] & OfLaunch) != 0;
+           });
   });
 }
 
@@ -75,34 +78,44 @@ bool Search::isWorthSolving() const {
   const Program& program = subject.lowered.asWritten;
   const auto& trials = survey.trials();
   const Ending ending = trials.front().result.ending;
-  if (ending == Ending::Rejected || ending == Ending::OutOfSteps || volume(trials.front().scenario.cluster) > 1 || (survey.influence() & OfLaunch) == 0)
+  if (ending == Ending::Rejected || ending == Ending::OutOfSteps || volume(trials.front().scenario.cluster) > 1 ||
+      (survey.influence() & OfLaunch) == 0)
     return false;
   const auto reachesAll = [&](const Trial& trial) {
-    return std::ranges::all_of(trials, [&](const Trial& other) { return std::ranges::equal(trial.result.reached, other.result.reached, std::greater_equal()); });
+    return std::ranges::all_of(trials, [&](const Trial& other) {
+      return std::ranges::equal(trial.result.reached, other.result.reached, std::greater_equal());
+    });
   };
   return subject.settings.prove || (survey.unexplored() & OfLaunch) != 0 || std::ranges::none_of(trials, reachesAll) ||
-         std::ranges::any_of(trials, [](const Trial& trial) { return (trial.result.addressInfluence & OfLaunch) != 0; }) ||
-         inputsSteerSync(program, survey) || std::ranges::any_of(program.ops, [&](const Op& op) { return mayTurnLater(program, op, survey); });
+         std::ranges::any_of(trials,
+                             [](const Trial& trial) { return (trial.result.addressInfluence & OfLaunch) != 0; }) ||
+         inputsSteerSync(program, survey) ||
+         std::ranges::any_of(program.ops, [&](const Op& op) { return mayTurnLater(program, op, survey); });
 }
 
 bool Search::isWorthAsking(const Question& question) const {
   const Unknowns inputs = (question.address | question.control) & OfLaunch;
-  if (question.kind == Kind::Collide && inputsSteerSync(subject.lowered.asWritten, survey) && question.site != question.otherSite)
+  if (question.kind == Kind::Collide && inputsSteerSync(subject.lowered.asWritten, survey) &&
+      question.site != question.otherSite)
     return !hasShown(survey, question);
   if (inputs == 0 || hasShown(survey, question)) return false;
   if (question.kind == Kind::Overrun) return subject.settings.prove || (inputs & ~subject.sampler.unseen()) != 0;
   if (question.kind != Kind::Collide || (question.address & OfLaunch) != 0) return true;
-  return std::ranges::none_of(survey.trials(), [&](const Trial& trial) { return trial.result.reached[question.site] && trial.result.reached[question.otherSite]; });
+  return std::ranges::none_of(survey.trials(), [&](const Trial& trial) {
+    return trial.result.reached[question.site] && trial.result.reached[question.otherSite];
+  });
 }
 
 Survey& Search::surveyOf(const Dim3& block) {
   if (block == survey.block()) return survey;
-  return otherShapes.try_emplace(block, subject.kernel, subject.runs, subject.sampler, block, subject.settings.maxSteps).first->second;
+  return otherShapes.try_emplace(block, subject.kernel, subject.runs, subject.sampler, block, subject.settings.maxSteps)
+      .first->second;
 }
 
 bool Search::confirm(Prover& prover, const Question& question) {
   const auto replay = [&](const std::optional<Inputs>& inputs) {
-    auto trial = inputs ? survey.replay(*inputs, subject.settings.prove ? subject.settings.maxSteps : ReplaySteps) : std::nullopt;
+    auto trial = inputs ? survey.replay(*inputs, subject.settings.prove ? subject.settings.maxSteps : ReplaySteps)
+                        : std::nullopt;
     return trial && shows(*trial, question) ? trial : std::nullopt;
   };
   auto trial = replay(prover.smallestInputsFor(question));
@@ -117,15 +130,17 @@ void Search::findInputs() {
   Prover prover(subject.problem(survey.block()), subject.effort());
   for (const Kind kind : {Kind::Reach, Kind::Collide, Kind::Diverge, Kind::Overrun}) {
     // A proof asks all of those.
-    if (prover.isSpent() || (subject.settings.prove && (kind == Kind::Collide || kind == Kind::Diverge) && survey.isQuiet())) continue;
+    if (prover.isSpent() ||
+        (subject.settings.prove && (kind == Kind::Collide || kind == Kind::Diverge) && survey.isQuiet()))
+      continue;
     std::set<std::pair<uint32_t, uint32_t>> failed;
     for (const Question& question : prover.questions(kind)) {
-      if (prover.isSpent() || failed.contains({question.site, question.otherSite}) || !isWorthAsking(question)) continue;
+      if (prover.isSpent() || failed.contains({question.site, question.otherSite}) || !isWorthAsking(question))
+        continue;
       const Verdict verdict = prover.ask(question);
       // The other questions about a hard kernel are seldom easier.
       if (verdict == Verdict::Unknown) return;
-      if ( verdict == Verdict::Possible && !confirm(prover, question))
-        failed.emplace(question.site, question.otherSite);
+      if (verdict == Verdict::Possible && !confirm(prover, question)) failed.emplace(question.site, question.otherSite);
     }
   }
 }
@@ -141,7 +156,8 @@ std::vector<Gap> Search::doubtsOf(Prover& prover) {
       if (verdict == Verdict::Impossible) continue;
       const bool confirmed = verdict == Verdict::Possible && confirm(prover, question);
       open += confirmed && kind == Kind::Collide ? MaxDoubts : 1;
-      if (confirmed && kind == Kind::Diverge) doubts.push_back({sites[question.otherSite].place, "not all threads come to this barrier"});
+      if (confirmed && kind == Kind::Diverge)
+        doubts.push_back({sites[question.otherSite].place, "not all threads come to this barrier"});
       if (doubts.empty()) doubts = doubtsAbout(question, verdict, sites);
     }
   return doubts;
@@ -150,7 +166,8 @@ std::vector<Gap> Search::doubtsOf(Prover& prover) {
 void Search::prove(KernelFacts& facts) {
   const Place start{.at = subject.kernel.location};
   if (!facts.gaps.empty() || !facts.assumptions.empty() || volume(subject.sampler.clusterShape()) > 1) {
-    facts.unproved = {{start, facts.gaps.empty() ? "proofs do not cover clusters and tensor copies" : "it was not fully analysed"}};
+    facts.unproved = {
+        {start, facts.gaps.empty() ? "proofs do not cover clusters and tensor copies" : "it was not fully analysed"}};
     return;
   }
   const bool fixed = subject.sampler.fixesBlock();
@@ -175,13 +192,18 @@ void Search::addPreconditions(KernelFacts& facts) {
   std::optional<Prover> prover;
   size_t tried = 0;
   const auto add = [&](Evidence& evidence, Kind kind, uint32_t site, uint32_t otherSite) {
-    const bool conditional = evidence.avoidedByBlock || evidence.unseenAddress || (kind == Kind::Overrun && evidence.unseenControl);
-    if (!conditional || (evidence.address & unknown::Data) != 0 || tried++ >= MaxPreconditions || !mayUseSolver()) return;
-    if (!prover) prover.emplace(subject.problem(subject.sampler.fixesBlock() ? std::optional(survey.block()) : std::nullopt), subject.effort());
+    const bool conditional =
+        evidence.avoidedByBlock || evidence.unseenAddress || (kind == Kind::Overrun && evidence.unseenControl);
+    if (!conditional || (evidence.address & unknown::Data) != 0 || tried++ >= MaxPreconditions || !mayUseSolver())
+      return;
+    if (!prover)
+      prover.emplace(subject.problem(subject.sampler.fixesBlock() ? std::optional(survey.block()) : std::nullopt),
+                     subject.effort());
     if (prover->obstacle()) return;
     auto questions = prover->questions(kind);
     std::erase_if(questions, [&](const Question& question) { return !isPair(question, site, otherSite); });
-    evidence.precondition = prover->precondition(questions, OpenBlock | (subject.sampler.unseen() & unknown::Arguments)).value_or("");
+    evidence.precondition =
+        prover->precondition(questions, OpenBlock | (subject.sampler.unseen() & unknown::Arguments)).value_or("");
   };
   for (Collision& each : facts.collisions) add(each.evidence, Kind::Collide, each.first.site, each.second.site);
   for (BadAccess& each : facts.badAccesses)

@@ -9,7 +9,8 @@ namespace smemlint {
 class Search {
 public:
   /// Without `prove`, a launch that needs the solver takes one of `searchesLeft`, and goes without if there is none.
-  Search(const Subject& subject, Survey& survey, unsigned& searchesLeft) : subject(subject), survey(survey), searchesLeft(searchesLeft) {}
+  Search(const Subject& subject, Survey& survey, unsigned& searchesLeft)
+      : subject(subject), survey(survey), searchesLeft(searchesLeft) {}
 
   /// Adds trials to the survey that reach new code or show new faults.
   void findInputs();

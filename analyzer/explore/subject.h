@@ -15,7 +15,9 @@ struct Subject {
   const Settings& settings;
 
   /// Without `block`, for any that the launch allows.
-  Problem problem(const std::optional<Dim3>& block) const { return {kernel, lowered.asWritten, lowered.arrays, sampler.space(block)}; }
+  Problem problem(const std::optional<Dim3>& block) const {
+    return {kernel, lowered.asWritten, lowered.arrays, sampler.space(block)};
+  }
   Effort effort() const {
     constexpr Effort ByDefault{.question = 250'000, .total = 1'200'000};
     constexpr uint64_t HardQuestions = 5;

@@ -1,7 +1,5 @@
 #include "analyzer/explore/survey.h"
 
-
-
 #include <algorithm>
 #include <bit>
 
@@ -42,8 +40,7 @@ bool mayNeedEqualData(const Collision& collision) {
   return collision.first.site == collision.second.site && (collision.evidence.control & unknown::LaneData) != 0;
 }
 
-Survey::Survey(const Kernel& kernel, Runs& runs, const Sampler& sampler, const Dim3& block,
-               uint64_t maxSteps)
+Survey::Survey(const Kernel& kernel, Runs& runs, const Sampler& sampler, const Dim3& block, uint64_t maxSteps)
     : kernel(kernel), runs(runs), lowered(runs.lowered()), sampler(sampler), shape(block), maxSteps(maxSteps) {
   // Two rounds of a loop that strides by the block, and of any tile up to the block's size.
   const auto size = static_cast<int64_t>(2 * std::bit_ceil(std::max<uint64_t>(volume(block), 128)));
@@ -59,15 +56,15 @@ void Survey::followNewTrials() {
 }
 
 Trial Survey::runOn(const Sample& sample, Scenario scenario, uint64_t steps) const {
- scenario.maxSteps = std::min(steps, maxSteps);
+  scenario.maxSteps = std::min(steps, maxSteps);
   RunResult result = runTrial(runs, scenario);
   return {sample, std::move(scenario), std::move(result)};
 }
 
 std::optional<Trial> Survey::attempt(const Sample& sample, uint64_t steps) const {
- auto scenario = sampler.scenarioFor(sample.found ? sample.found->block : shape, sample);
+  auto scenario = sampler.scenarioFor(sample.found ? sample.found->block : shape, sample);
   if (!scenario) return std::nullopt;
-  
+
   return runOn(sample, std::move(*scenario), steps);
 }
 
@@ -76,7 +73,8 @@ std::optional<Trial> Survey::firstTrial(Sample sample) const {
   for (Unknowns open = sampler.unseen() | sampler.accepted(); (open & (unknown::Arguments | unknown::Grid)) != 0;) {
     auto scenario = sampler.scenarioFor(shape, sample);
     if (!scenario) return std::nullopt;
-    if (!trial || !isSame(trial->scenario, *scenario, trial->result.influence)) trial = runOn(sample, std::move(*scenario), SampleSteps);
+    if (!trial || !isSame(trial->scenario, *scenario, trial->result.influence))
+      trial = runOn(sample, std::move(*scenario), SampleSteps);
     if (trial->result.ending != Ending::OutOfSteps) return trial;
     // A larger grid leaves one block less to do, also where the run ended before it looked at the grid.
     open &= trial->result.influence | (sample.grid < LargeGrid ? unknown::Grid : 0);
@@ -117,7 +115,7 @@ Trial Survey::passAssertions(Trial best) const {
 }
 
 void Survey::add(const Sample& sample) {
-  auto scenario = done.size() < MaxTrials  ? sampler.scenarioFor(shape, sample) : std::nullopt;
+  auto scenario = done.size() < MaxTrials ? sampler.scenarioFor(shape, sample) : std::nullopt;
   if (!scenario ||
       std::ranges::any_of(done, [&](const Trial& trial) { return isSame(trial.scenario, *scenario, influence()); }))
     return;
@@ -195,7 +193,8 @@ void Survey::widen() {
     distinct.data = DataSample::Distinct;
     distinct.everyDatum.reset();
     distinct.typical = false;
-    if (auto other = attempt(distinct, SampleSteps); other && other->result.ending != Ending::Rejected) keep(std::move(*other));
+    if (auto other = attempt(distinct, SampleSteps); other && other->result.ending != Ending::Rejected)
+      keep(std::move(*other));
     return;
   }
 }

@@ -18,13 +18,13 @@ bool mayNeedEqualData(const Collision& collision);
 class Survey {
 public:
   /// Runs the first sample that the kernel accepts.
-  Survey(const Kernel& kernel, Runs& runs, const Sampler& sampler, const Dim3& block,
-         uint64_t maxSteps);
+  Survey(const Kernel& kernel, Runs& runs, const Sampler& sampler, const Dim3& block, uint64_t maxSteps);
 
   /// Runs the samples that vary whatever has influenced a run.
   void widen();
 
-  /// Runs what the solver found, in its block shape and without keeping it. Nothing if the host or the kernel rejects it.
+  /// Runs what the solver found, in its block shape and without keeping it. Nothing if the host or the kernel rejects
+  /// it.
   std::optional<Trial> replay(const Inputs& inputs, uint64_t steps) const;
   void keep(Trial trial);
 

@@ -58,17 +58,20 @@ bool isWorthFollowing(const RunResult& result, std::vector<bool>& followedEdges)
 void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed) {
   const auto someAgree = [&] { return std::ranges::any_of(result.collisions, &Collision::valuesAgree); };
   // Where a tensor copy really ends is not known, so neither is what it leaves unwritten.
-  const bool followsUnwritten = result.readsUnwritten && result.tensorCopies.empty() && isWorthFollowing(result, followed.edges);
+  const bool followsUnwritten =
+      result.readsUnwritten && result.tensorCopies.empty() && isWorthFollowing(result, followed.edges);
   bool compares = false;
   for (const Collision& collision : result.collisions) {
-    const bool fresh = std::ranges::none_of(followed.pairs, [&](const Collision& other) { return samePair(collision, other); });
+    const bool fresh =
+        std::ranges::none_of(followed.pairs, [&](const Collision& other) { return samePair(collision, other); });
     compares |= collision.valuesAgree && (fresh || result.steps < ShortRunSteps);
     if (fresh) followed.pairs.push_back(collision);
   }
   if (!followsUnwritten && !compares) return;
   const LoweredKernel& kernel = runs.lowered();
   // Of a run that was cut short, only about as much is run again.
-  scenario.maxSteps = result.ending == Ending::OutOfSteps ? CutRunFactor * result.steps : std::max(MinValueRunSteps, ValueRunFactor * result.steps);
+  scenario.maxSteps = result.ending == Ending::OutOfSteps ? CutRunFactor * result.steps
+                                                          : std::max(MinValueRunSteps, ValueRunFactor * result.steps);
   const auto compare = [&](const RunResult& valued, bool mustRecur) {
     for (Collision& collision : result.collisions) {
       const auto same =
@@ -78,7 +81,8 @@ void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& fo
       if (mustRecur && same != valued.collisions.end()) collision = *same;
     }
   };
-  const RunResult valued = runs.run(followsUnwritten ? kernel.unsliced() : kernel.withSharedValues(), scenario, Purpose::Values);
+  const RunResult valued =
+      runs.run(followsUnwritten ? kernel.unsliced() : kernel.withSharedValues(), scenario, Purpose::Values);
   compare(valued, result.ending != Ending::OutOfSteps);
   if (valued.ending == Ending::OutOfSteps && result.ending != Ending::OutOfSteps && followsUnwritten)
     result.gaps.try_emplace(0, "it reads unwritten shared memory, and following those values took too many steps");
@@ -98,13 +102,12 @@ void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& fo
 }
 
 RunResult runTrial(Runs& runs, Scenario& scenario) {
- const auto& sites = runs.lowered().asWritten.sites;
+  const auto& sites = runs.lowered().asWritten.sites;
   RunResult result = runs.run(runs.lowered().asWritten, scenario, Purpose::Order);
   if (!result.tensorCopies.empty()) {
     scenario.tensorBytes = inferTensorBytes(result.tensorCopies, sites);
     result = runs.run(runs.lowered().asWritten, scenario, Purpose::Order);
   }
-  
 
   // Arrivals that race with an mbarrier's initialisation are lost, and the wait that then hangs is no second fault.
   const auto initialises = [&](const Collision& collision) {

@@ -14,7 +14,7 @@ struct Followed {
 /// Fills in `scenario.tensorBytes` when the kernel has tensor copies.
 RunResult runTrial(Runs& runs, Scenario& scenario);
 
-/// Adds the uses of unwritten bytes to `result`, and compares its racing stores. 
+/// Adds the uses of unwritten bytes to `result`, and compares its racing stores.
 void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed);
 
 } // namespace smemlint

@@ -25,6 +25,7 @@ public:
     for (size_t at = 0; at < tokens.size(); ++at) {
       if (tokens[at] == "asm" || tokens[at] == "__asm__" || tokens[at] == "__asm") mendAsm(at + 1);
       if (at > 0 && tokens[at].starts_with("<") && tokens[at - 1] != "operator") mendLaunch(at);
+      if (tokens[at] == "__device__") dropBesideShared(at);
     }
     return std::move(changed);
   }
@@ -61,6 +62,13 @@ private:
     }
   }
 
+  /// It adds nothing there, and Clang forbids it on a local variable.
+  void dropBesideShared(size_t at) {
+    if (at > 0 && tokens[at - 1] == "define") return;
+    if ((at > 0 && tokens[at - 1] == "__shared__") || (at + 1 < tokens.size() && tokens[at + 1] == "__shared__"))
+      for (const char& each : tokens[at]) edit(&each) = ' ';
+  }
+
   void mendAsm(size_t at) {
     while (at < tokens.size() && tokens[at].contains("volatile")) ++at;
     if (at == tokens.size() || tokens[at] != "(") return;
@@ -91,7 +99,8 @@ private:
 } // namespace
 
 std::optional<std::string> acceptNvccSyntax(StringRef text) {
-  const bool mayNeedIt = text.contains("asm") || text.contains("< <") || text.contains("> >");
+  const bool mayNeedIt = text.contains("asm") || text.contains("< <") || text.contains("> >") ||
+                         text.contains("__device__ __shared__") || text.contains("__shared__ __device__");
   return mayNeedIt ? Rewriter(text).run() : std::nullopt;
 }
 

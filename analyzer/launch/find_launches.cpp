@@ -34,6 +34,12 @@ public:
     for (const auto& argument : launch.arguments) add(argument);
   }
 
+  Signature withGuards(const Launch& launch) const {
+    Signature longer = *this;
+    for (const auto& guard : launch.guards) longer.add(guard);
+    return longer;
+  }
+
   bool operator==(const Signature& other) const { return text == other.text; }
 
 private:
@@ -53,12 +59,18 @@ private:
 
 void dropRepeats(std::vector<Launch>& launches) {
   std::vector<Signature> seen;
-  std::erase_if(launches, [&](const Launch& launch) {
+  std::vector<Launch> kept;
+  for (Launch& launch : launches) {
     Signature signature(launch);
-    if (llvm::is_contained(seen, signature)) return true;
+    if (const auto same = llvm::find(seen, signature); same != seen.end()) {
+      Launch& first = kept[same - seen.begin()];
+      first.hasOtherGuards = first.hasOtherGuards || same->withGuards(first) != signature.withGuards(launch);
+      continue;
+    }
     seen.push_back(std::move(signature));
-    return false;
-  });
+    kept.push_back(std::move(launch));
+  }
+  launches = std::move(kept);
 }
 
 } // namespace

@@ -89,8 +89,9 @@ HostValue HostWalker::valueOfCall(const clang::CallExpr& call) {
         {0, hostOperation(HostOp::Minimum, {hostOperation(HostOp::Maximum, {scalars[0], scalars[1]}), scalars[2]})}};
   const HostOp origin = llvm::is_contained(InputFunctions, name) ? HostOp::Input : HostOp::Unseen;
   // A library's bodies are left alone, but for those such as `make_uint3`, which only gather their arguments.
-  const bool gathers = !method && call.getType()->isRecordType() && call.getType().isTrivialType(ast) && !written.empty() &&
-                       llvm::all_of(written, [](const auto* argument) { return argument->getType()->isArithmeticType(); });
+  const bool gathers =
+      !method && call.getType()->isRecordType() && call.getType().isTrivialType(ast) && !written.empty() &&
+      llvm::all_of(written, [](const auto* argument) { return argument->getType()->isArithmeticType(); });
   const bool entered = (!library || gathers) && shouldEnter(definition);
   HostValue result = entered ? enter(*definition, arguments, self) : constantOf(call);
   // A status code says nothing about the arguments, but a number may stand for a check on them.

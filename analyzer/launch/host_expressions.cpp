@@ -359,8 +359,8 @@ void HostWalker::store(const Slot& slot, clang::QualType type, const HostValue& 
   if (!state.variables.contains(slot.variable)) forget(*slot.variable);
   for (const auto& [offset, fresh] : unknown(type, slot.variable->getNameAsString()))
     if (!escapedScalars.contains({slot.variable, slot.offset + offset}))
-    state.variables[slot.variable][slot.offset + offset] =
-        value.contains(offset) ? hostVariable(HostOp::Named, fresh->name, {value.at(offset)}) : fresh;
+      state.variables[slot.variable][slot.offset + offset] =
+          value.contains(offset) ? hostVariable(HostOp::Named, fresh->name, {value.at(offset)}) : fresh;
 }
 
 void HostWalker::bind(const clang::VarDecl& variable, const HostValue& value) {
@@ -370,8 +370,10 @@ void HostWalker::bind(const clang::VarDecl& variable, const HostValue& value) {
 }
 
 void HostWalker::forget(const clang::VarDecl& variable, HostOp origin) {
-  HostValue& value = state.variables[&variable] = unknown(variable.getType().getNonReferenceType(), variable.getNameAsString(), origin);
-  if (!escapedScalars.empty()) std::erase_if(value, [&](const auto& part) { return escapedScalars.contains({&variable, part.first}); });
+  HostValue& value = state.variables[&variable] =
+      unknown(variable.getType().getNonReferenceType(), variable.getNameAsString(), origin);
+  if (!escapedScalars.empty())
+    std::erase_if(value, [&](const auto& part) { return escapedScalars.contains({&variable, part.first}); });
 }
 
 } // namespace smemlint

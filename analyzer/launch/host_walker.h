@@ -112,7 +112,7 @@ private:
   std::vector<Frame> frames;
   llvm::DenseSet<const clang::VarDecl*> escaped; ///< Their address is kept somewhere, so they may change unseen.
   std::set<std::pair<const clang::VarDecl*, uint64_t>> escapedScalars; ///< Likewise, for one member of a variable.
-  std::map<std::pair<HostExpression, uint64_t>, HostValue> pointees; ///< Members read through a pointer.
+  std::map<std::pair<HostExpression, uint64_t>, HostValue> pointees;   ///< Members read through a pointer.
   llvm::DenseMap<const clang::FunctionDecl*, const clang::VarDecl*> objects;
   size_t effort = 0;
   FunctionSet costly;

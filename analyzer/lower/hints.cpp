@@ -37,12 +37,16 @@ void noteExtents(const LinearAddress& address, const SharedArray& array, LaunchH
 
 void noteComparisons(const llvm::Value& value, unsigned steps, std::vector<int64_t>& constants) {
   for (const auto* user : value.users()) {
-    if (!llvm::isa<llvm::ICmpInst, llvm::CastInst, llvm::BinaryOperator, llvm::SwitchInst, llvm::GetElementPtrInst>(user)) continue;
+    if (!llvm::isa<llvm::ICmpInst, llvm::CastInst, llvm::BinaryOperator, llvm::SwitchInst, llvm::GetElementPtrInst>(
+            user))
+      continue;
     if (llvm::isa<llvm::GetElementPtrInst>(user) && !value.getType()->isPointerTy()) continue;
     const auto* operation = llvm::cast<llvm::Instruction>(user);
     if (const auto* choice = dyn_cast<llvm::SwitchInst>(user))
       for (const auto& label : choice->cases()) constants.push_back(label.getCaseValue()->getSExtValue());
-    if (llvm::isa<llvm::ICmpInst>(user) && llvm::any_of(user->operand_values(), llvm::IsaPred<llvm::ConstantPointerNull>)) constants.push_back(0);
+    if (llvm::isa<llvm::ICmpInst>(user) &&
+        llvm::any_of(user->operand_values(), llvm::IsaPred<llvm::ConstantPointerNull>))
+      constants.push_back(0);
     const bool tests = llvm::isa<llvm::ICmpInst>(user) || operation->getOpcode() == llvm::Instruction::And;
     for (const auto* operand : user->operand_values())
       if (const auto* constant = dyn_cast<llvm::ConstantInt>(operand);

@@ -71,9 +71,9 @@ struct Move {
 
 struct Edge {
   uint32_t target = 0;
-  uint32_t join = 0;                        ///< Where the two arms of the branch meet again.
+  uint32_t join = 0;       ///< Where the two arms of the branch meet again.
   std::vector<Move> moves; ///< In order.
-  int8_t enters = -1;                       ///< The depth of the loop that the edge enters, repeats or leaves.
+  int8_t enters = -1;      ///< The depth of the loop that the edge enters, repeats or leaves.
   int8_t repeats = -1;
   int8_t leaves = -1;
   Polling polling = Polling::No; ///< Of the loop that it repeats or leaves.
@@ -107,8 +107,8 @@ struct LaunchHints {
 struct LoweredKernel {
   std::vector<SharedArray> arrays;
   LaunchHints hints;
-  std::vector<Gap> gaps; ///< Those that hold whatever is run.
-  bool trivial = false;  ///< It reaches neither shared memory nor a barrier, and has no programs.
+  std::vector<Gap> gaps;         ///< Those that hold whatever is run.
+  bool trivial = false;          ///< It reaches neither shared memory nor a barrier, and has no programs.
   bool hasUnseenEffects = false; ///< It may write global memory in ways that its programs lack.
   Program asWritten;
   Program asCompiled;

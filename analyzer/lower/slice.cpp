@@ -32,7 +32,8 @@ private:
     if (const auto access = accessOf(instruction)) {
       const Origin origin = origins.of(access->pointer);
       if (access->stored) addStore(instruction, origin);
-      const bool escapes = access->stored && stored != StoredValues::None && (origin.space != Space::NotShared || (origin.outside && stored == StoredValues::All));
+      const bool escapes = access->stored && stored != StoredValues::None &&
+                           (origin.space != Space::NotShared || (origin.outside && stored == StoredValues::All));
       if (escapes || origin.space != Space::NotShared) work.emplace_back(&instruction, escapes);
     }
     if (isSync(instruction)) markSteering(*instruction.getParent());

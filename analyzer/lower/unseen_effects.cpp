@@ -10,7 +10,8 @@ namespace {
 bool hasUnseenEffect(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (!call) return false;
-  if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand())) return assembly->getAsmString().contains('[');
+  if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()))
+    return assembly->getAsmString().contains('[');
   const auto* callee = call->getCalledFunction();
   if (!callee) return true;
   if (!callee->isDeclaration() || call->onlyReadsMemory() || call->onlyAccessesInaccessibleMemory()) return false;

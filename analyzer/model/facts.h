@@ -28,9 +28,9 @@ struct Evidence {
   bool inSomeTypicalSample = false;
   bool onlyWithOverrun = false;       ///< Every sample that showed it also left an array through unseen values.
   std::optional<Dim3> avoidedByBlock; ///< Another plausible shape for a guessed block, which does not show it.
-  std::string options;      ///< The command line that repeats a witness that the solver found.
-  std::string precondition; ///< Proved to exclude it, as in "n <= 1024".
-  std::string dependence;   ///< How a conflict varies with an argument.
+  std::string options;                ///< The command line that repeats a witness that the solver found.
+  std::string precondition;           ///< Proved to exclude it, as in "n <= 1024".
+  std::string dependence;             ///< How a conflict varies with an argument.
 };
 
 /// One thread at one instruction.
@@ -181,8 +181,8 @@ struct KernelFacts {
   std::vector<Gap> assumptions;
   std::vector<Location> unreached; ///< Accesses that no sample executed, though some input might.
   bool failed = false;             ///< Nothing could be run; `gaps` says why.
-  bool cutShort = false;  ///< A further sample was stopped or left out for want of steps.
-  bool raceFree = false; ///< Proved: by the solver, or by a run in which no unknown or guess took part.
+  bool cutShort = false;           ///< A further sample was stopped or left out for want of steps.
+  bool raceFree = false;           ///< Proved: by the solver, or by a run in which no unknown or guess took part.
 };
 
 } // namespace smemlint

@@ -56,7 +56,8 @@ struct HostNode {
 using Bindings = std::unordered_map<const HostNode*, Number>;
 
 HostExpression hostConstant(Number value);
-HostExpression hostVariable(HostOp origin, std::string name, std::vector<HostExpression> operands = {}, bool integral = false);
+HostExpression hostVariable(HostOp origin, std::string name, std::vector<HostExpression> operands = {},
+                            bool integral = false);
 HostExpression hostOperation(HostOp op, std::vector<HostExpression> operands, Number value = 0);
 HostExpression hostNot(const HostExpression& condition);
 HostExpression hostAnd(const HostExpression& left, const HostExpression& right);

@@ -17,6 +17,7 @@ struct Launch {
   bool blockFromInput = false;           ///< The block is one of many that the program's input can give.
   std::vector<HostExpression> arguments; ///< One for each of the kernel's `Parameter`s.
   std::vector<HostExpression> guards;    ///< All hold whenever the launch is reached.
+  bool hasOtherGuards = false; ///< It also stands for other ways to the launch, on which `guards` need not hold.
 };
 
 } // namespace smemlint

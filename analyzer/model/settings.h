@@ -36,9 +36,9 @@ struct Settings {
   std::optional<uint64_t> sharedBytes;
   std::map<std::string, Number> arguments;
 
-  uint64_t maxSteps = 30'000'000; ///< Warp instructions in one run of a block.
+  uint64_t maxSteps = 30'000'000;    ///< Warp instructions in one run of a block.
   unsigned solverLimit = 20'000'000; ///< Z3's resource units for one question under `prove`.
-  unsigned timeLimit = 1800;      ///< Seconds of processor time for one file; 0 is none.
+  unsigned timeLimit = 1800;         ///< Seconds of processor time for one file; 0 is none.
   std::optional<Shard> shard;
   std::optional<std::string> cacheFolder;
   unsigned jobs = 0; ///< 0 is one for each core.

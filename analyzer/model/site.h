@@ -48,12 +48,12 @@ struct SiteLoop {
 struct Site {
   Place place;
   SiteKind kind = SiteKind::Control;
-  unsigned bytes = 0;           ///< For each lane.
-  unsigned merges = 1;          ///< How many accesses of the source the compiler joins in this one.
-  bool readModifyWrite = false; ///< A plain store of a value computed from a load of the same address.
+  unsigned bytes = 0;            ///< For each lane.
+  unsigned merges = 1;           ///< How many accesses of the source the compiler joins in this one.
+  bool readModifyWrite = false;  ///< A plain store of a value computed from a load of the same address.
   bool discardsOldValue = false; ///< An atomic exchange whose result is not used.
-  std::vector<SiteLoop> loops;  ///< Outermost first.
-  std::string what;             ///< For `Control`: what to call it in a message.
+  std::vector<SiteLoop> loops;   ///< Outermost first.
+  std::string what;              ///< For `Control`: what to call it in a message.
 };
 
 } // namespace smemlint

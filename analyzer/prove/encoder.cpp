@@ -13,18 +13,24 @@ namespace {
 
 constexpr size_t MaxTableEntries = 1024;
 
+/// It can order some threads, and not others, in ways that proofs leave out.
+bool mayHandOff(const Op& op) {
+  return op.code == Opcode::Fence || op.code == Opcode::MbarrierTest || acquires(op.mode.order) ||
+         (op.code == Opcode::Barrier && op.in[1] != 0);
+}
+
 bool isOfCopies(const Op& op) { return op.mode.variant == variantOf(Queue::Copy); }
 
 } // namespace
 
-Encoder::Encoder(const Problem& problem, const Flow& flow, const LaunchTerms& launch, Dependence& dependence, size_t maxSteps)
+Encoder::Encoder(const Problem& problem, const Flow& flow, const LaunchTerms& launch, Dependence& dependence,
+                 size_t maxSteps)
     : context(launch.thread().ctx()), problem(problem), program(problem.program), flow(flow), launch(launch),
-      dependence(dependence), stepsLeft(maxSteps), hasFences(std::ranges::any_of(program.ops, [](const Op& op) {
-        return op.code == Opcode::Fence || acquires(op.mode.order);
-      })),
+      dependence(dependence), stepsLeft(maxSteps), hasHandoffs(std::ranges::any_of(program.ops, mayHandOff)),
       committed(program.slots), finished(program.slots + 1), registers(program.slots + 2, context.bv_val(0, 32)),
       widths(registers.size(), 32), enclosing(context.bool_val(true)), facts(context.bool_val(true)) {
-  for (const auto& [slot, value] : program.constants) registers[slot] = context.bv_val(value, std::max<unsigned>(2, std::bit_width(value)));
+  for (const auto& [slot, value] : program.constants)
+    registers[slot] = context.bv_val(value, std::max<unsigned>(2, std::bit_width(value)));
   for (const Edge& edge : program.edges)
     for (const Move& move : edge.moves) widths[move.to] = move.bits;
   if (flow.has(Opcode::AsyncCopy)) pathSlots = {committed, finished};
@@ -52,7 +58,8 @@ Encoder::Arrivals Encoder::runRange(uint32_t begin, uint32_t end, Path entry) {
       runBlock(waiting.key(), std::move(path));
       continue;
     }
-    for (auto& [target, exits] : runLoop(waiting.key(), path)) std::ranges::move(exits, std::back_inserter(arrivals[target]));
+    for (auto& [target, exits] : runLoop(waiting.key(), path))
+      std::ranges::move(exits, std::back_inserter(arrivals[target]));
   }
   return arrivals;
 }
@@ -88,7 +95,8 @@ void Encoder::execute(uint32_t pc, Path& path) {
   }
   if (op.code == Opcode::Commit && isOfCopies(op)) registers[committed] = folded(registers[committed] + 1);
   // An earlier wait may have finished more, and forgetting that only loses order.
-  if (op.code == Opcode::Wait && isOfCopies(op)) registers[finished] = folded(registers[committed] - resized(first, 32));
+  if (op.code == Opcode::Wait && isOfCopies(op))
+    registers[finished] = folded(registers[committed] - resized(first, 32));
   if (op.code == Opcode::Assume)
     facts = both(facts, either(negated(both(enclosing, path.conjunction(context))), truthOf(first)));
   if (op.result != 0) registers[op.result] = valueOf(pc);
@@ -96,12 +104,18 @@ void Encoder::execute(uint32_t pc, Path& path) {
 
 void Encoder::record(uint32_t pc, const Path& path) {
   if (probing) return;
-  trace.events.push_back({{pc, rounds}, registers[program.ops[pc].in[0]], both(enclosing, path.conjunction(context)), facts,
-                          path.passed, registers[committed], registers[finished]});
+  trace.events.push_back({{pc, rounds},
+                          registers[program.ops[pc].in[0]],
+                          both(enclosing, path.conjunction(context)),
+                          facts,
+                          path.passed,
+                          registers[committed],
+                          registers[finished]});
 }
 
 void Encoder::passBarrier(uint32_t pc, Path& path, const std::optional<Term>& lanes) {
-  std::erase_if(path.passed, [&](const Passed& earlier) { return !lanes || (earlier.lanes && z3::eq(*earlier.lanes, *lanes)); });
+  std::erase_if(path.passed,
+                [&](const Passed& earlier) { return !lanes || (earlier.lanes && z3::eq(*earlier.lanes, *lanes)); });
   path.passed.push_back({context.bool_val(true), {pc, rounds}, lanes, registers[finished]});
 }
 
@@ -139,7 +153,8 @@ Term Encoder::valueOf(uint32_t pc) {
     unsigned bits = op.code == Opcode::RealCompare ? 1 : op.bits;
     if (op.code == Opcode::RealResize) bits = 96 - op.bits;
     if (op.code == Opcode::RealToInteger) bits = std::bit_width(*constantOf(in[1]));
-    const std::string kind = fmt::format("pure{}_{}_{}_{}", variantOf(op.code), op.bits, op.mode.variant, op.mode.flags);
+    const std::string kind =
+        fmt::format("pure{}_{}_{}_{}", variantOf(op.code), op.bits, op.mode.variant, op.mode.flags);
     return function(kind, {in.begin(), in.end()}, bits, unknown::Opaque);
   }
   if (op.code == Opcode::Argument) return resized(launch.argument(*constantOf(in[0])), op.bits);
@@ -148,7 +163,9 @@ Term Encoder::valueOf(uint32_t pc) {
   if (isCollective(op.code)) return collective(pc);
   if (flow.isBlockBarrier(pc)) return anyValue(name, {}, op.bits, unknown::Data);
   const Term own = anyValue(name, {launch.thread()}, op.bits, unknown::Data);
-  return op.code == Opcode::Sample && op.mode.variant == variantOf(Part::Type::Pointer) ? resized(own, address::SpaceShift) : own;
+  return op.code == Opcode::Sample && op.mode.variant == variantOf(Part::Type::Pointer)
+             ? resized(own, address::SpaceShift)
+             : own;
 }
 
 Term Encoder::collective(uint32_t pc) {
@@ -157,33 +174,39 @@ Term Encoder::collective(uint32_t pc) {
   const Term& thread = launch.thread();
   const Term warp = thread.extract(widthOf(thread) - 1, 5);
   const Term own = anyValue(name, {thread}, op.bits, unknown::Data);
-  if (constantOf(resized(registers[op.in[op.code == Opcode::Shuffle ? 2 : 1]], WarpSize)) != AllLanes || op.code == Opcode::Match) return own;
+  if (constantOf(resized(registers[op.in[op.code == Opcode::Shuffle ? 2 : 1]], WarpSize)) != AllLanes ||
+      op.code == Opcode::Match)
+    return own;
   if (op.code != Opcode::Shuffle) return anyValue(name, {warp}, op.bits, unknown::Data);
   const Term source = z3::concat(warp, resized(registers[op.in[1]], 5));
   Substitution fromSource(context);
   fromSource.add(thread, source);
   const auto threads = constantOf(launch.threads());
-  const Term exists = threads && *threads % WarpSize == 0 ? context.bool_val(true) : z3::ult(resized(source, 32), launch.threads());
+  const Term exists =
+      threads && *threads % WarpSize == 0 ? context.bool_val(true) : z3::ult(resized(source, 32), launch.threads());
   return choose(exists, fromSource(registers[op.in[0]]), own);
 }
 
 // Threads that read one address in one round get one value: up to the first race, which is all that a proof needs,
-// nothing can have been written between them. Only a lock could change that, and it takes a fence.
+// nothing can have been written between them. Only a lock or another handoff could change that.
 Term Encoder::loaded(uint32_t pc, const Part& part) {
   const Op& op = program.ops[pc];
   const Access& access = program.accesses[op.detail];
   const Term pointer = resized(registers[op.in[0]], 64);
   std::vector<Term> keys{pointer};
-  if (op.code != Opcode::Load || op.mode.order != Order::Plain || op.mode.has(flag::Polled) || access.mayBeLocal || hasFences)
+  if (op.code != Opcode::Load || op.mode.order != Order::Plain || op.mode.has(flag::Polled) || access.mayBeLocal ||
+      hasHandoffs)
     keys = {launch.thread()};
   const bool outside = access.space == Space::NotShared && !access.mayBeLocal;
   // A pointer from global memory cannot point to shared memory, or the kernel would not be fully analysed.
   const unsigned bits = outside && part.type == Part::Type::Pointer ? address::SpaceShift : part.bits;
-  const Term data = anyValue(fmt::format("op{}_{}", pc, part.offset), keys, std::min<unsigned>(bits, part.bits), unknown::Data);
+  const Term data =
+      anyValue(fmt::format("op{}_{}", pc, part.offset), keys, std::min<unsigned>(bits, part.bits), unknown::Data);
   const auto entry = outside && op.code == Opcode::Load ? fromTable(pointer, part) : std::nullopt;
   if (!entry) return data;
   const Term offset = (pointer + context.bv_val(part.offset - address::Table, 64)).simplify();
-  const Term inside = z3::ult(offset, static_cast<int>(program.tables.size() / part.bytes() * part.bytes())) && z3::urem(offset, static_cast<int>(part.bytes())) == 0;
+  const Term inside = z3::ult(offset, static_cast<int>(program.tables.size() / part.bytes() * part.bytes())) &&
+                      z3::urem(offset, static_cast<int>(part.bytes())) == 0;
   return choose(inside.simplify(), *entry, data);
 }
 

@@ -41,8 +41,8 @@ private:
   Round runRound(uint32_t header, const Term& round, Path start);
   std::optional<Path> probe(uint32_t header, const Term& round, std::vector<Carried>& carried);
   std::optional<Arrivals> unroll(uint32_t header, Path start);
-  Arrivals summarise(uint32_t header, const Term& round, const Path& entry, const std::vector<Carried>& carried, const Path& repeats);
-  
+  Arrivals summarise(uint32_t header, const Term& round, const Path& entry, const std::vector<Carried>& carried,
+                     const Path& repeats);
 
   z3::context& context;
   const Problem& problem;
@@ -51,7 +51,7 @@ private:
   const LaunchTerms& launch;
   Dependence& dependence;
   size_t stepsLeft;
-  bool hasFences;
+  bool hasHandoffs;
 
   // Two more slots count the groups of copies. Every edge moves them, as they are no SSA values.
   Slot committed;

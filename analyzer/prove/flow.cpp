@@ -91,7 +91,8 @@ void Flow::findLoops() {
         reducible = false;
       }
     for (uint32_t pc = header; pc < end; ++pc)
-      if (program.ops[pc].code == Opcode::Exit) unsupported = {program.ops[pc].site, "proofs do not cover 'exit' in a loop"};
+      if (program.ops[pc].code == Opcode::Exit)
+        unsupported = {program.ops[pc].site, "proofs do not cover 'exit' in a loop"};
   }
 }
 
@@ -119,7 +120,8 @@ std::optional<uint32_t> Flow::loopEnd(uint32_t pc) const {
 }
 
 bool Flow::mayShareInterval(uint32_t left, uint32_t right) const {
-  return std::ranges::any_of(intervals[left], [&](uint32_t start) { return std::ranges::binary_search(intervals[right], start); });
+  return std::ranges::any_of(intervals[left],
+                             [&](uint32_t start) { return std::ranges::binary_search(intervals[right], start); });
 }
 
 std::vector<uint32_t> Flow::barriersFrom(std::vector<uint32_t> pending, uint32_t stop, Opcode kind) const {

@@ -32,16 +32,19 @@ Term meet(const Term& left, unsigned leftBytes, const Term& right, unsigned righ
 } // namespace
 
 Formulas::Formulas(const Problem& problem, const Flow& flow, LaunchTerms& launch, Dependence& dependence, Trace trace)
-    : context(launch.thread().ctx()), problem(problem), flow(flow), launch(launch), dependence(dependence), trace(std::move(trace)),
-      otherThread(context.bv_const("otherThread", widthOf(launch.thread()))), toOther(context) {
+    : context(launch.thread().ctx()), problem(problem), flow(flow), launch(launch), dependence(dependence),
+      trace(std::move(trace)), otherThread(context.bv_const("otherThread", widthOf(launch.thread()))),
+      toOther(context) {
   dependence.declare(otherThread, Dependence::Thread);
   toOther.add(launch.thread(), otherThread);
   std::set<unsigned> seen;
   for (const Term& counter : this->trace.counters)
-    if (seen.insert(counter.id()).second) toOther.add(counter, context.bv_const((counter.decl().name().str() + "'").c_str(), widthOf(counter)));
+    if (seen.insert(counter.id()).second)
+      toOther.add(counter, context.bv_const((counter.decl().name().str() + "'").c_str(), widthOf(counter)));
   for (const Event& event : this->trace.events)
     someLeaveEarly |= opOf(event).code == Opcode::Branch && !dependence.isUniform(event.operand) &&
-                      !flow.barriersSteeredBy(event.at.pc, Opcode::Barrier).empty() && flow.leavesForGood(event.at.pc, Opcode::Barrier);
+                      !flow.barriersSteeredBy(event.at.pc, Opcode::Barrier).empty() &&
+                      flow.leavesForGood(event.at.pc, Opcode::Barrier);
 }
 
 const Event& Formulas::inOtherThread(size_t index) {
@@ -74,7 +77,8 @@ std::vector<Question> Formulas::questions(Kind kind) {
       const Event& left = events[first];
       const Event& right = events[second];
       if (isAccess(left) && mayConflict(left, right) && !unordered(left, inOtherThread(second)).is_false())
-        all.push_back({kind, opOf(left).site, opOf(right).site, dependence.of(left.operand) | dependence.of(right.operand),
+        all.push_back({kind, opOf(left).site, opOf(right).site,
+                       dependence.of(left.operand) | dependence.of(right.operand),
                        dependence.of(left.reached) | dependence.of(right.reached), first, second});
     }
   }
@@ -91,8 +95,11 @@ bool Formulas::mayConflict(const Event& left, const Event& right) const {
   const auto one = accessOf(left).array;
   const auto other = accessOf(right).array;
   if (one && other && one != other && !(problem.arrays[*one].dynamic && problem.arrays[*other].dynamic)) return false;
-  if (accessOf(left).space != accessOf(right).space && accessOf(left).space != Space::Either && accessOf(right).space != Space::Either) return false;
-  return first.code == Opcode::AsyncCopy || second.code == Opcode::AsyncCopy || flow.mayShareInterval(left.at.pc, right.at.pc);
+  if (accessOf(left).space != accessOf(right).space && accessOf(left).space != Space::Either &&
+      accessOf(right).space != Space::Either)
+    return false;
+  return first.code == Opcode::AsyncCopy || second.code == Opcode::AsyncCopy ||
+         flow.mayShareInterval(left.at.pc, right.at.pc);
 }
 
 Term Formulas::offsetOf(const Event& event) const {
@@ -102,7 +109,8 @@ Term Formulas::offsetOf(const Event& event) const {
 
 Term Formulas::isShared(const Event& event) const {
   if (accessOf(event).space != Space::Either) return context.bool_val(accessOf(event).space == Space::Shared);
-  return resized(event.operand, 64).extract(63, address::SpaceShift) == static_cast<int>(address::Shared >> address::SpaceShift);
+  return resized(event.operand, 64).extract(63, address::SpaceShift) ==
+         static_cast<int>(address::Shared >> address::SpaceShift);
 }
 
 // `bytes` is the size of dynamic arrays.
@@ -125,7 +133,9 @@ Term Formulas::overlap(const Event& left, const Event& right) const {
 }
 
 Term Formulas::nameEachOther(const Term& lanes) const {
-  const auto names = [&](const Term& thread) { return z3::lshr(lanes, resized(resized(thread, 5), WarpSize)).extract(0, 0) == 1; };
+  const auto names = [&](const Term& thread) {
+    return z3::lshr(lanes, resized(resized(thread, 5), WarpSize)).extract(0, 0) == 1;
+  };
   const Term sameWarp = z3::lshr(launch.thread(), 5) == z3::lshr(otherThread, 5);
   return constantOf(lanes) == ~uint32_t{0} ? sameWarp : Term(sameWarp && names(launch.thread()) && names(otherThread));
 }
@@ -138,8 +148,11 @@ Term Formulas::isBefore(const Event& earlier, const Event& later) {
     Term after = precedes(context, earlier.at, barrier.at);
     // The later thread's count of finished copies speaks for the earlier one only if all threads keep the same.
     if (isCopy)
-      after = someLeaveEarly || barrier.lanes || !dependence.isUniform(barrier.finishedCopies) ? Term(context.bool_val(false)) : folded(earlier.committedCopies < barrier.finishedCopies);
-    byBarrier = either(byBarrier, both(both(barrier.when, after), barrier.lanes ? nameEachOther(*barrier.lanes) : Term(context.bool_val(true))));
+      after = someLeaveEarly || barrier.lanes || !dependence.isUniform(barrier.finishedCopies)
+                  ? Term(context.bool_val(false))
+                  : folded(earlier.committedCopies < barrier.finishedCopies);
+    byBarrier = either(byBarrier, both(both(barrier.when, after),
+                                       barrier.lanes ? nameEachOther(*barrier.lanes) : Term(context.bool_val(true))));
   }
   return byBarrier;
 }
@@ -161,9 +174,11 @@ Term Formulas::unordered(const Event& left, const Event& right) {
 Formula Formulas::disagreement(size_t branch, const Term& premise) {
   const Event& left = trace.events[branch];
   const Event& right = inOtherThread(branch);
-  Term core = premise && truthOf(left.operand) != truthOf(right.operand) && z3::ult(resized(launch.thread(), 32), launch.threads()) &&
+  Term core = premise && truthOf(left.operand) != truthOf(right.operand) &&
+              z3::ult(resized(launch.thread(), 32), launch.threads()) &&
               z3::ult(resized(otherThread, 32), launch.threads()) && launch.limits();
-  for (size_t depth = 0; depth < left.at.rounds.size(); ++depth) core = both(core, equal(left.at.rounds[depth].second, right.at.rounds[depth].second));
+  for (size_t depth = 0; depth < left.at.rounds.size(); ++depth)
+    core = both(core, equal(left.at.rounds[depth].second, right.at.rounds[depth].second));
   return {core, both(left.reached, right.reached), both(left.facts, right.facts)};
 }
 
@@ -171,14 +186,18 @@ std::optional<std::vector<Formula>> Formulas::warpDivergences() {
   std::map<uint32_t, std::vector<Term>> masks;
   for (const Event& event : trace.events) {
     if (opOf(event).code != Opcode::WarpBarrier) continue;
-    const auto isFixed = [&](const Term& symbol) { return z3::eq(symbol, launch.thread()) || dependence.of(symbol) == OpenBlock; };
+    const auto isFixed = [&](const Term& symbol) {
+      return z3::eq(symbol, launch.thread()) || dependence.of(symbol) == OpenBlock;
+    };
     if (!std::ranges::all_of(symbolsOf(event.operand), isFixed)) return std::nullopt;
     masks[event.at.pc].push_back(resized(event.operand, WarpSize));
   }
   std::vector<Formula> formulas;
   for (size_t index = 0; index < trace.events.size() && !masks.empty(); ++index) {
     const Event& event = trace.events[index];
-    if (opOf(event).code != Opcode::Branch || dependence.isUniform(event.operand) || flow.leavesForGood(event.at.pc, Opcode::WarpBarrier)) continue;
+    if (opOf(event).code != Opcode::Branch || dependence.isUniform(event.operand) ||
+        flow.leavesForGood(event.at.pc, Opcode::WarpBarrier))
+      continue;
     Term together = context.bool_val(false);
     for (const uint32_t barrier : flow.barriersSteeredBy(event.at.pc, Opcode::WarpBarrier))
       for (const Term& lanes : masks[barrier]) together = either(together, nameEachOther(lanes));
@@ -192,14 +211,17 @@ Formula Formulas::formulaOf(const Question& question) {
   const Event& left = trace.events[question.first];
   const Term exists = both(z3::ult(resized(launch.thread(), 32), launch.threads()), launch.limits());
   if (question.kind == Kind::Reach) return {exists && isShared(left), left.reached, left.facts};
-  if (question.kind == Kind::Overrun) return {exists && !isInside(left, launch.sharedBytes()), left.reached, left.facts};
+  if (question.kind == Kind::Overrun)
+    return {exists && !isInside(left, launch.sharedBytes()), left.reached, left.facts};
 
   const Event& right = inOtherThread(question.second);
   // An index that leaves its array can wrap around and come back, which is an overrun and no race.
   const auto isValid = [&](const Event& event) {
     const Term high = resized(event.operand, 64).extract(63, 32);
-    const Term wrapped = high != static_cast<int>(address::Shared >> 32) && high.extract(31, 24) == static_cast<int>(address::Shared >> address::SpaceShift);
-    return accessOf(event).array ? isInside(event, context.bv_val(problem.space.sharedLimit, 32)) && !wrapped : context.bool_val(true);
+    const Term wrapped = high != static_cast<int>(address::Shared >> 32) &&
+                         high.extract(31, 24) == static_cast<int>(address::Shared >> address::SpaceShift);
+    return accessOf(event).array ? isInside(event, context.bv_val(problem.space.sharedLimit, 32)) && !wrapped
+                                 : context.bool_val(true);
   };
   return {exists && toOther(exists) && overlap(left, right) && unordered(left, right),
           left.reached && right.reached && isValid(left) && isValid(right), both(left.facts, right.facts)};

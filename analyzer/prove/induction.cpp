@@ -49,7 +49,7 @@ private:
   }
 
   bool findStep(Carried& variable) const {
-    
+
     const Term step = (variable.next - variable.value).simplify();
     if (!usedBy(step).empty()) return false;
     variable.step = step;
@@ -63,9 +63,12 @@ private:
     for (unsigned shift = 1; shift <= MaxShift && bits >= 8; ++shift) {
       const auto is = [&](Opcode code, uint64_t operand) {
         const Term constant = context.bv_val(operand, bits);
-        return isSame(variable.next, *arithmeticOf({.code = code, .bits = static_cast<uint8_t>(bits)}, {variable.value, constant, constant, constant}));
+        return isSame(variable.next, *arithmeticOf({.code = code, .bits = static_cast<uint8_t>(bits)},
+                                                   {variable.value, constant, constant, constant}));
       };
-      const Term count = resized(z3::ite(z3::ult(round, 64), product(resized(round, 8), context.bv_val(shift, 8)), context.bv_val(64, 8)), bits);
+      const Term count = resized(
+          z3::ite(z3::ult(round, 64), product(resized(round, 8), context.bv_val(shift, 8)), context.bv_val(64, 8)),
+          bits);
       if (is(Opcode::ShiftLeft, shift) || is(Opcode::Multiply, 1U << shift)) {
         variable.closed = z3::shl(initial, count);
         variable.doubles = true;
@@ -131,7 +134,8 @@ void findClosedForms(std::vector<Carried>& carried, const Term& round) {
   std::vector<Carried> plain = carried;
   Substitution symbols(round.ctx());
   for (Carried& variable : plain) {
-    const Term symbol = round.ctx().bv_const(("value" + std::to_string(variable.slot)).c_str(), widthOf(variable.value));
+    const Term symbol =
+        round.ctx().bv_const(("value" + std::to_string(variable.slot)).c_str(), widthOf(variable.value));
     symbols.add(std::exchange(variable.value, symbol), symbol);
   }
   for (Carried& variable : plain) variable.next = symbols(variable.next);

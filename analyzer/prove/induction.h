@@ -10,8 +10,8 @@ namespace smemlint {
 struct Carried {
   Slot slot;
   Term initial;
-  Term value; ///< At the start of a round: an uninterpreted function of the round.
-  Term next;    ///< In terms of every variable's `value`, and of the round.
+  Term value;                 ///< At the start of a round: an uninterpreted function of the round.
+  Term next;                  ///< In terms of every variable's `value`, and of the round.
   std::optional<Term> closed; ///< In terms of the round alone.
   std::optional<Term> step;   ///< If each round adds it.
   bool doubles = false;

@@ -36,13 +36,15 @@ LaunchTerms::LaunchTerms(z3::context& context, const Problem& problem, Dependenc
     if (space.blockIndex || constantOf(grid.back()) == 1)
       blockIndex.emplace_back(context.bv_val(space.blockIndex ? (*space.blockIndex)[axis] : 0, 32));
     else
-      blockIndex.push_back(resized(addVariable(fmt::format("blockIdx.{}", Axes[axis]), GridBits, unknown::BlockIndex), 32));
+      blockIndex.push_back(
+          resized(addVariable(fmt::format("blockIdx.{}", Axes[axis]), GridBits, unknown::BlockIndex), 32));
     if (!space.blockIndex) hardwareLimits = both(hardwareLimits, folded(z3::ult(blockIndex.back(), grid.back())));
   }
   // Three factors of 11 bits can overflow 32.
   const Term area = arithmetic(Opcode::Multiply, 32, block[0], block[1]);
   const int most = static_cast<int>(std::min(MaxBlockThreads, problem.kernel.launchBound.value_or(MaxBlockThreads)));
-  if (!space.block) hardwareLimits = hardwareLimits && z3::ule(area, most) && z3::ule(threads(), most) && z3::ugt(threads(), 0);
+  if (!space.block)
+    hardwareLimits = hardwareLimits && z3::ule(area, most) && z3::ule(threads(), most) && z3::ugt(threads(), 0);
   for (size_t index = 0; index < problem.kernel.parameters.size(); ++index) arguments.push_back(argumentTerm(index));
 }
 
@@ -66,7 +68,8 @@ Term LaunchTerms::argumentTerm(size_t index) {
   const Unknowns unknowns = problem.space.argumentUnknowns[index];
   const unsigned bits = 8 * std::clamp(parameter.bytes, 1U, 8U);
   if (parameter.kind == Parameter::Kind::Pointer) {
-    const Term present = std::isnan(value) ? truthOf(addVariable(parameter.name, 1, unknowns)) : context.bool_val(value != 0);
+    const Term present =
+        std::isnan(value) ? truthOf(addVariable(parameter.name, 1, unknowns)) : context.bool_val(value != 0);
     return choose(present, context.bv_val(address::ofGlobal(index), 64), context.bv_val(0, 64));
   }
   if (parameter.kind == Parameter::Kind::Real) {
@@ -117,11 +120,13 @@ const Term& LaunchTerms::guarantees() {
   Term all = folded(z3::ule(sharedBytes(), context.bv_val(problem.space.sharedLimit, 64)));
   // A size that is fixed and too large is a finding of its own, and must not make every proof hold.
   if (all.is_false()) all = context.bool_val(true);
-  for (const auto& [variable, value] : links) all = all && variable == resized(host.integerOf(value), widthOf(variable));
+  for (const auto& [variable, value] : links)
+    all = all && variable == resized(host.integerOf(value), widthOf(variable));
   for (unsigned axis = 0; axis < 3; ++axis)
     if (problem.space.block && std::isnan(evaluate(launch.block[axis], problem.space.pinned)))
       all = all && block[axis] == resized(host.integerOf(launch.block[axis]), 32);
-  for (const HostExpression& guard : launch.guards) all = both(all, host.conditionOf(guard));
+  for (const HostExpression& guard : launch.guards)
+    if (!launch.hasOtherGuards) all = both(all, host.conditionOf(guard));
   return hostGuarantees.emplace(all);
 }
 
@@ -142,7 +147,8 @@ Inputs LaunchTerms::inputsIn(const z3::model& model, const Term& formula) const 
     const auto kind = problem.kernel.parameters[index].kind;
     const auto own = symbolsOf(arguments[index]);
     if (kind == Parameter::Kind::Real || own.empty() || !used.contains(own.front().id())) continue;
-    inputs.arguments[index] = static_cast<int64_t>(valueOf(kind == Parameter::Kind::Integer ? signExtended(own.front(), 64) : own.front()));
+    inputs.arguments[index] =
+        static_cast<int64_t>(valueOf(kind == Parameter::Kind::Integer ? signExtended(own.front(), 64) : own.front()));
   }
   for (const auto& [node, variable] : host.variables())
     if (model.has_interp(variable.decl())) inputs.variables[node] = static_cast<int64_t>(valueOf(variable));

@@ -41,7 +41,8 @@ Term multiplesDiffer(const Term& left, const Term& right) {
     const Term fewer = left.arg(1 - (side % 2));
     const Term more = right.arg(1 - (side / 2));
     return z3::implies(fewer == more, left == right) &&
-           z3::implies(z3::ult(fewer, more) && z3::ult(more, LargeFactor) && z3::ult(step, SmallFactor), z3::ule(left + step, right) && z3::ule(left, right));
+           z3::implies(z3::ult(fewer, more) && z3::ult(more, LargeFactor) && z3::ult(step, SmallFactor),
+                       z3::ule(left + step, right) && z3::ule(left, right));
   }
   return left.ctx().bool_val(true);
 }
@@ -52,14 +53,17 @@ Term remaindersFollow(const Term& left, const Term& right) {
   const auto narrow = [](const Term& term) { return resized(term, NearBits + 1); };
   const Term distance = right.arg(0) - left.arg(0);
   return z3::implies(left.arg(0) >= 0 && right.arg(0) >= 0 && z3::ult(distance, 1 << NearBits),
-                     z3::ult(left, left.arg(1)) && right == resized(z3::urem(narrow(left) + narrow(distance), narrow(left.arg(1))), widthOf(right)));
+                     z3::ult(left, left.arg(1)) &&
+                         right ==
+                             resized(z3::urem(narrow(left) + narrow(distance), narrow(left.arg(1))), widthOf(right)));
 }
 
 } // namespace
 
 Term lemmasFor(const Term& formula) {
   Term all = formula.ctx().bool_val(true);
-  for (const auto& [wanted, lemma] : {std::pair(&isProduct, &multiplesDiffer), std::pair(&isRemainder, &remaindersFollow)}) {
+  for (const auto& [wanted, lemma] :
+       {std::pair(&isProduct, &multiplesDiffer), std::pair(&isRemainder, &remaindersFollow)}) {
     const auto terms = subtermsOf(formula, wanted);
     for (const Term& left : terms)
       for (const Term& right : terms)
@@ -72,7 +76,8 @@ std::optional<Term> withoutProducts(const Term& formula) {
   const auto products = subtermsOf(formula, isProduct);
   if (products.empty()) return std::nullopt;
   Substitution symbols(formula.ctx());
-  for (const Term& each : products) symbols.add(each, formula.ctx().bv_const(("product" + std::to_string(each.id())).c_str(), widthOf(each)));
+  for (const Term& each : products)
+    symbols.add(each, formula.ctx().bv_const(("product" + std::to_string(each.id())).c_str(), widthOf(each)));
   return symbols(formula && lemmasFor(formula));
 }
 

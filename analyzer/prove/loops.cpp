@@ -23,12 +23,16 @@ Term staysInRange(const Term& round, const Term& step) {
   const Term size = z3::ite(step < 0, -step, step).simplify();
   const uint64_t most = ~uint64_t{0} >> (65 - bits);
   const auto fixed = constantOf(size);
-  if (!fixed) return z3::uge(step, 1 << StepBits) || step == 0 || (product(rounds, step) >= 0 && z3::ule(rounds, product(rounds, step)));
-  return *fixed >= 1 << StepBits ? round.ctx().bool_val(true) : z3::ule(rounds, round.ctx().bv_val(most / std::max<uint64_t>(*fixed, 1), bits));
+  if (!fixed)
+    return z3::uge(step, 1 << StepBits) || step == 0 ||
+           (product(rounds, step) >= 0 && z3::ule(rounds, product(rounds, step)));
+  return *fixed >= 1 << StepBits ? round.ctx().bool_val(true)
+                                 : z3::ule(rounds, round.ctx().bv_val(most / std::max<uint64_t>(*fixed, 1), bits));
 }
 
 /// Some of what follows from every earlier round having gone on.
-Term roundsBefore(const Term& round, const Term& goesOn, const std::vector<Carried>& carried, const Substitution& solved) {
+Term roundsBefore(const Term& round, const Term& goesOn, const std::vector<Carried>& carried,
+                  const Substitution& solved) {
   const auto in = [&](const Term& other, const Term& term) {
     Substitution there(round.ctx());
     there.add(round, other);
@@ -37,7 +41,8 @@ Term roundsBefore(const Term& round, const Term& goesOn, const std::vector<Carri
   Term known = round == 0 || in(round - 1, goesOn);
   unsigned firstRounds = 1;
   for (const Carried& variable : carried) {
-    if (!variable.closed) known = known && variable.value == z3::ite(round == 0, variable.initial, in(round - 1, variable.next));
+    if (!variable.closed)
+      known = known && variable.value == z3::ite(round == 0, variable.initial, in(round - 1, variable.next));
     if (!variable.closed || !mentions(goesOn, variable.value)) continue;
     if (variable.step && widthOf(variable.value) >= 32) known = known && staysInRange(round, *variable.step);
     // A variable that doubles ends at zero, where the loop's test may hold again.
@@ -54,7 +59,8 @@ Encoder::Round Encoder::runRound(uint32_t header, const Term& round, Path start)
   rounds.emplace_back(header, round);
   Round ending{.exits = runRange(header, *flow.loopEnd(header), std::move(start))};
   rounds.pop_back();
-  if (auto repeats = ending.exits.extract(header)) ending.repeats = joined(context, std::move(repeats.mapped()), registers);
+  if (auto repeats = ending.exits.extract(header))
+    ending.repeats = joined(context, std::move(repeats.mapped()), registers);
   return ending;
 }
 
@@ -67,7 +73,8 @@ std::optional<Path> Encoder::probe(uint32_t header, const Term& round, std::vect
     Path start;
     rounds.emplace_back(header, round);
     for (Carried& variable : carried) {
-      const Unknowns unknowns = dependence.of(variable.initial) | dependence.of(variable.next) | dependence.of(variable.value);
+      const Unknowns unknowns =
+          dependence.of(variable.initial) | dependence.of(variable.next) | dependence.of(variable.value);
       const auto keys = (unknowns & Dependence::Thread) != 0 ? std::vector{launch.thread()} : std::vector<Term>();
       variable.value = anyValue(fmt::format("carried{}_{}", header, variable.slot), keys, widths[variable.slot], 0);
       start.moves.emplace(variable.slot, variable.value);
@@ -117,8 +124,8 @@ std::optional<Encoder::Arrivals> Encoder::unroll(uint32_t header, Path start) {
   return std::nullopt;
 }
 
-Encoder::Arrivals Encoder::summarise(uint32_t header, const Term& round, const Path& entry, const std::vector<Carried>& carried,
-                                     const Path& repeats) {
+Encoder::Arrivals Encoder::summarise(uint32_t header, const Term& round, const Path& entry,
+                                     const std::vector<Carried>& carried, const Path& repeats) {
   Substitution solved(context);
   for (const Carried& variable : carried)
     if (variable.closed) solved.add(variable.value, *variable.closed);

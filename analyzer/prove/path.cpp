@@ -24,7 +24,9 @@ size_t commonConditions(const std::vector<Path>& paths) {
 
 } // namespace
 
-void Path::takeArm(const Term& condition) { conditions.push_back({condition, share() < LeastShare ? NAN : share() / 2}); }
+void Path::takeArm(const Term& condition) {
+  conditions.push_back({condition, share() < LeastShare ? NAN : share() / 2});
+}
 
 Term Path::conjunction(z3::context& context, size_t first) const {
   Term all = context.bool_val(true);
@@ -53,7 +55,9 @@ Path joined(z3::context& context, std::vector<Path> paths, const std::vector<Ter
   for (const Path& path : paths) {
     for (const auto& move : path.moves)
       if (const Slot slot = move.first; !join.moves.contains(slot))
-        join.moves.emplace(slot, select([&](const Path& each) { return each.moves.contains(slot) ? each.moves.at(slot) : registers[slot]; }));
+        join.moves.emplace(slot, select([&](const Path& each) {
+                             return each.moves.contains(slot) ? each.moves.at(slot) : registers[slot];
+                           }));
     for (const Passed& passed : path.passed) {
       const auto isSame = [&](const Passed& other) { return isSameBarrier(passed, other); };
       if (std::ranges::any_of(join.passed, isSame)) continue;

@@ -29,18 +29,18 @@ struct Prover::State {
       : problem(std::move(given)), flow(problem.program, problem.ignoredBarriers), obstacle(flow.obstacle()),
         launch(context, problem, dependence), solver(context, effort), maxSteps(effort.total / UnitsForOp) {}
 
-  /// Null if the program cannot be encoded.
+  /// Null if the program cannot be encoded, and then there is an obstacle.
   Formulas* encoded() {
-    if (formulas || !flow.isEncodable() || maxSteps == 0) return formulas ? &*formulas : nullptr;
-    const size_t steps = std::exchange(maxSteps, 0);
-    auto trace = traceOf(problem, flow, launch, dependence, steps);
+    if (std::exchange(wasTried, true) || !flow.isEncodable()) return formulas ? &*formulas : nullptr;
+    auto trace = traceOf(problem, flow, launch, dependence, maxSteps);
     if (!trace) {
       obstacle = {0, "the kernel is too large for the solver's limit; --solver-limit raises it"};
       return nullptr;
     }
     formulas.emplace(problem, flow, launch, dependence, std::move(*trace));
     const auto divergences = formulas->warpDivergences();
-    if (divergences && std::ranges::all_of(*divergences, [&](const Formula& each) { return decide(each) == Verdict::Impossible; }))
+    if (divergences &&
+        std::ranges::all_of(*divergences, [&](const Formula& each) { return decide(each) == Verdict::Impossible; }))
       formulas->trustWarpBarriers();
     return &*formulas;
   }
@@ -49,7 +49,9 @@ struct Prover::State {
 
   Verdict decide(const Formula& formula) {
     const Term bare = formula.core && formula.reached;
-    if (const auto looser = withoutProducts(bare && formula.facts); looser && solver.check(*looser) == Verdict::Impossible) return Verdict::Impossible;
+    if (const auto looser = withoutProducts(bare && formula.facts);
+        looser && solver.check(*looser) == Verdict::Impossible)
+      return Verdict::Impossible;
     Verdict verdict = solver.check(bare);
     if (verdict != Verdict::Impossible && !formula.facts.is_true()) verdict = solver.check(bare && formula.facts);
     if (verdict == Verdict::Impossible || launch.guarantees().is_true()) return verdict;
@@ -113,7 +115,8 @@ struct Prover::State {
       const auto [nearest, exact] = least(ordinary, distance, upper ? ModerateSizes[0] : Largest - ModerateSizes[0]);
       const uint64_t bound = upper ? nearest - 1 : Largest - nearest + 1;
       const Term inside = z3::ult(distance, context.bv_val(nearest, 64));
-      if (exact && nearest > 1 && bound > 1 && bound < (variable.unknowns == OpenBlock ? MaxBlockThreads + (upper ? 0 : 1) : ModerateSizes[1]) &&
+      if (exact && nearest > 1 && bound > 1 &&
+          bound < (variable.unknowns == OpenBlock ? MaxBlockThreads + (upper ? 0 : 1) : ModerateSizes[1]) &&
           solver.check(matters && inside) == Verdict::Possible)
         return fmt::format("{} {} {}", variable.name, upper ? "<=" : ">=", bound);
     }
@@ -128,6 +131,7 @@ struct Prover::State {
   LaunchTerms launch;
   Solver solver;
   size_t maxSteps;
+  bool wasTried = false;
   std::optional<Formulas> formulas;
   std::optional<bool> launchable;
 };
@@ -135,7 +139,9 @@ struct Prover::State {
 Prover::Prover(Problem problem, Effort effort) : state(std::make_unique<State>(std::move(problem), effort)) {}
 Prover::~Prover() = default;
 
-bool Prover::mayFit(const Program& program, Effort effort) { return program.ops.size() * PassesOverLoops * UnitsForOp < effort.total; }
+bool Prover::mayFit(const Program& program, Effort effort) {
+  return program.ops.size() * PassesOverLoops * UnitsForOp < effort.total;
+}
 
 const std::optional<std::pair<uint32_t, std::string>>& Prover::obstacle() const {
   if (!state->obstacle) state->encoded();
@@ -183,12 +189,14 @@ std::optional<std::string> Prover::precondition(const std::vector<Question>& que
 std::optional<std::vector<Dim3>> Prover::blocks(size_t most) {
   std::vector<Dim3> found;
   Term rest = state->launch.limits() && state->launch.guarantees();
-  for (Verdict verdict = state->solver.check(rest); verdict != Verdict::Impossible; verdict = state->solver.check(rest)) {
+  for (Verdict verdict = state->solver.check(rest); verdict != Verdict::Impossible;
+       verdict = state->solver.check(rest)) {
     if (verdict == Verdict::Unknown || found.size() == most) return std::nullopt;
     const Dim3& block = found.emplace_back(state->launch.inputsIn(state->solver.model(), rest).block);
     Term same = state->context.bool_val(true);
     for (uint8_t axis = 0; axis < 3; ++axis)
-      same = same && *state->launch.special(static_cast<Special>(variantOf(Special::BlockShape) + axis)) == static_cast<int>(block[axis]);
+      same = same && *state->launch.special(static_cast<Special>(variantOf(Special::BlockShape) + axis)) ==
+                         static_cast<int>(block[axis]);
     rest = rest && !same;
   }
   return found.empty() ? std::nullopt : std::optional(found);

@@ -14,7 +14,8 @@ uint64_t resourcesOf(const z3::solver& solver) {
   const z3::stats statistics = solver.statistics();
   for (unsigned index = 0; index < statistics.size(); ++index)
     if (statistics.key(index) == "rlimit count")
-      return statistics.is_uint(index) ? statistics.uint_value(index) : static_cast<uint64_t>(statistics.double_value(index));
+      return statistics.is_uint(index) ? statistics.uint_value(index)
+                                       : static_cast<uint64_t>(statistics.double_value(index));
   return 0;
 }
 
@@ -31,7 +32,7 @@ z3::solver newSolver(z3::context& context) {
 } // namespace
 
 Verdict Solver::check(const Term& formula) {
-  if (formula.is_false()) return Verdict::Impossible;
+  if (formula.is_false() || refuted.contains(formula.id())) return Verdict::Impossible;
   if (isSpent()) return Verdict::Unknown;
   if (!solver) solver = newSolver(context);
   const uint64_t limit = std::min(effort.question, effort.total);
@@ -43,6 +44,7 @@ Verdict Solver::check(const Term& formula) {
   const uint64_t count = std::max(counted, resourcesOf(*solver));
   const uint64_t spent = count - std::exchange(counted, count);
   effort.total -= std::min(effort.total, Overhead + (result == z3::unknown ? limit : spent));
+  if (result == z3::unsat) refuted.emplace(formula.id(), formula);
   if (result == z3::sat) found = solver->get_model();
   if (result == z3::unknown) return Verdict::Unknown;
   return result == z3::sat ? Verdict::Possible : Verdict::Impossible;

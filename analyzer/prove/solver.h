@@ -21,6 +21,7 @@ private:
   uint64_t counted = 0;
   std::optional<z3::solver> solver;
   std::optional<z3::model> found;
+  std::unordered_map<unsigned, Term> refuted; ///< By number. Accesses with the same address ask the same question.
 };
 
 } // namespace smemlint

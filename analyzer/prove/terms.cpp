@@ -139,7 +139,8 @@ Term product(const Term& left, const Term& right) {
   if (constantOf(left) && !constantOf(right)) return product(right, left);
   const unsigned bits = widthOf(left);
   const auto factor = constantOf(right);
-  if (!factor || constantOf(left) || *factor == 0 || std::popcount(*factor) > MaxShiftsInProduct) return folded(left * right);
+  if (!factor || constantOf(left) || *factor == 0 || std::popcount(*factor) > MaxShiftsInProduct)
+    return folded(left * right);
   std::optional<Term> sum;
   for (uint64_t rest = *factor; rest != 0; rest &= rest - 1) {
     const Term shifted = rest % 2 == 1 ? left : Term(z3::shl(left, left.ctx().bv_val(std::countr_zero(rest), bits)));

@@ -31,7 +31,8 @@ Term both(const Term& left, const Term& right);
 Term either(const Term& left, const Term& right);
 Term negated(const Term& condition);
 Term choose(const Term& condition, const Term& whenTrue, const Term& whenFalse);
-/// As shifts where it can be: Z3 4.8 multiplies a narrow value by trying all its cases, which takes tens of milliseconds.
+/// As shifts where it can be: Z3 4.8 multiplies a narrow value by trying all its cases, which takes tens of
+/// milliseconds.
 Term product(const Term& left, const Term& right);
 Term equal(const Term& left, const Term& right);
 
@@ -60,7 +61,9 @@ public:
   /// Stands for the thread's own index.
   static constexpr Unknowns Thread = unknown::LaneData;
 
-  void declare(const Term& symbol, Unknowns unknowns) { declared.insert_or_assign(symbol.decl().id(), Known{symbol, unknowns}); }
+  void declare(const Term& symbol, Unknowns unknowns) {
+    declared.insert_or_assign(symbol.decl().id(), Known{symbol, unknowns});
+  }
   Unknowns of(const Term& term);
   bool isUniform(const Term& term) { return (of(term) & Thread) == 0; }
 

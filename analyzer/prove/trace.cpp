@@ -29,14 +29,19 @@ Passed substituted(const Substitution& substitute, const Passed& passed) {
 }
 
 Event substituted(const Substitution& substitute, const Event& event) {
-  Event copy{substituted(substitute, event.at), substitute(event.operand), substitute(event.reached), substitute(event.facts), {},
-             substitute(event.committedCopies), substitute(event.finishedCopies)};
+  Event copy{substituted(substitute, event.at),
+             substitute(event.operand),
+             substitute(event.reached),
+             substitute(event.facts),
+             {},
+             substitute(event.committedCopies),
+             substitute(event.finishedCopies)};
   for (const Passed& passed : event.passed) copy.passed.push_back(substituted(substitute, passed));
   return copy;
 }
 
-std::optional<Trace> traceOf(const Problem& problem, const Flow& flow, const LaunchTerms& launch, Dependence& dependence,
-                             size_t maxSteps) {
+std::optional<Trace> traceOf(const Problem& problem, const Flow& flow, const LaunchTerms& launch,
+                             Dependence& dependence, size_t maxSteps) {
   return Encoder(problem, flow, launch, dependence, maxSteps).run();
 }
 

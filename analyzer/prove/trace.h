@@ -47,7 +47,7 @@ struct Trace {
 };
 
 /// Nothing if the program takes too long to encode.
-std::optional<Trace> traceOf(const Problem& problem, const Flow& flow, const LaunchTerms& launch, Dependence& dependence,
-                             size_t maxSteps);
+std::optional<Trace> traceOf(const Problem& problem, const Flow& flow, const LaunchTerms& launch,
+                             Dependence& dependence, size_t maxSteps);
 
 } // namespace smemlint

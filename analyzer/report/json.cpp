@@ -93,8 +93,8 @@ Json jsonOf(const KernelReport& entry) {
                                                          {"incomplete", jsonOf(entry.gaps)},
                                                          {"assumptions", jsonOf(entry.assumptions)},
                                                          {"unproved", jsonOf(entry.unproved)},
-{"unreached", jsonOf(entry.unreached)},
-{"samples_cut_short", entry.cutShort}});
+                                                         {"unreached", jsonOf(entry.unreached)},
+                                                         {"samples_cut_short", entry.cutShort}});
 }
 
 Json jsonOf(const Finding& finding) {

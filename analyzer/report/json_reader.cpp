@@ -74,8 +74,8 @@ KernelReport kernelIn(const Json& json) {
       .gaps = each(json.at("incomplete"), noteIn),
       .assumptions = each(json.at("assumptions"), noteIn),
       .unproved = each(json.value("unproved", Json::array()), noteIn),
-.unreached = each(json.at("unreached"), locationIn),
-.cutShort = json.value("samples_cut_short", false)};
+      .unreached = each(json.at("unreached"), locationIn),
+      .cutShort = json.value("samples_cut_short", false)};
   if (!json.at("launch").is_null()) entry.launch = locationIn(json.at("launch"));
   for (const auto& [name, value] : json.at("values").items()) entry.values.push_back({name, value});
   return entry;

@@ -75,17 +75,21 @@ std::string kernelLines(const Report& report) {
   return text;
 }
 
-
 std::string proofLines(const Report& report) {
   std::set<std::string> reasons;
   std::map<std::pair<Location, std::string>, bool> proved;
   for (const KernelReport& entry : report.kernels) {
-    if (entry.usesSharedMemory) proved.try_emplace({entry.kernel.location, entry.kernel.name}, true).first->second &= entry.races == Races::NoneProved;
+    if (entry.usesSharedMemory)
+      proved.try_emplace({entry.kernel.location, entry.kernel.name}, true).first->second &=
+          entry.races == Races::NoneProved;
     if (!entry.unproved.empty())
-      reasons.insert(fmt::format("{}: '{}': {}", lineOf(entry.unproved.front().location), entry.kernel.name, entry.unproved.front().message));
+      reasons.insert(fmt::format("{}: '{}': {}", lineOf(entry.unproved.front().location), entry.kernel.name,
+                                 entry.unproved.front().message));
   }
   if (!report.triedProofs) return "";
-  std::string text = fmt::format("Proved free of races: {} of {} with shared memory.\n", std::ranges::count_if(proved, [](const auto& each) { return each.second; }), counted(proved.size(), "kernel"));
+  std::string text = fmt::format("Proved free of races: {} of {} with shared memory.\n",
+                                 std::ranges::count_if(proved, [](const auto& each) { return each.second; }),
+                                 counted(proved.size(), "kernel"));
   addList(text, "Not proved:\n  ", reasons, "\n  ");
   return text;
 }
@@ -116,6 +120,8 @@ std::string fileLines(const Report& report) {
 
 } // namespace
 
-std::string summaryOf(const Report& report) { return findingsLine(report) + kernelLines(report) + proofLines(report) + fileLines(report); }
+std::string summaryOf(const Report& report) {
+  return findingsLine(report) + kernelLines(report) + proofLines(report) + fileLines(report);
+}
 
 } // namespace smemlint

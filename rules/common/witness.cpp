@@ -49,7 +49,8 @@ void addWitness(Finding& finding, const KernelFacts& facts, const Evidence& evid
   const Location& launch = facts.launch ? *facts.launch : facts.kernel.location;
   if (!evidence.values.empty()) addNote(finding, finding.location, "seen with " + valuesText(evidence.values));
   if (!evidence.options.empty()) addNote(finding, finding.location, "to repeat it: " + evidence.options);
-  if (!evidence.precondition.empty()) addNote(finding, finding.location, "it cannot happen while " + evidence.precondition);
+  if (!evidence.precondition.empty())
+    addNote(finding, finding.location, "it cannot happen while " + evidence.precondition);
   if (!evidence.dependence.empty()) addNote(finding, finding.location, evidence.dependence);
   if ((evidence.address & unknown::Data) != 0)
     addNote(finding, finding.location,

@@ -11,14 +11,16 @@ Finding explain(const KernelFacts& facts, const BarrierUse& use) {
   Finding finding{.severity = Severity::Note, .location = use.place.at};
   if (!use.orders) {
     finding.message = "no run needed this barrier, but it was not proved redundant";
-    for (const Gap& doubt : use.doubts) addNote(finding, doubt.place.at.line != 0 ? doubt.place.at : use.place.at, doubt.reason);
+    for (const Gap& doubt : use.doubts)
+      addNote(finding, doubt.place.at.line != 0 ? doubt.place.at : use.place.at, doubt.reason);
     return finding;
   }
   const Collision& pair = *use.orders;
   const auto text = [&](const Step& step) {
     const Site& site = facts.sites[step.site];
     addNote(finding, site.place.at,
-            fmt::format("{} {} {} here{}", threadText(step, pair.evidence.block), verbFor(site.kind), elementText(facts, pair.element), pair.sameRound ? "" : roundText(facts, step)));
+            fmt::format("{} {} {} here{}", threadText(step, pair.evidence.block), verbFor(site.kind),
+                        elementText(facts, pair.element), pair.sameRound ? "" : roundText(facts, step)));
     return fmt::format("the {} on {}", nameOf(site.kind), lineText(site.place.at, use.place.at));
   };
   const std::string first = text(pair.first);
@@ -32,8 +34,12 @@ std::vector<Finding> findRedundantBarriers(const KernelFacts& facts, const Setti
   std::vector<Finding> findings;
   for (const BarrierUse& use : facts.barriers) {
     if (!use.redundant && !settings.explainBarriers) continue;
-    findings.push_back(use.redundant ? Finding{.severity = Severity::Note, .location = use.place.at, .message = "this barrier orders no accesses to shared or global memory, and can be removed"}
-                                     : explain(facts, use));
+    findings.push_back(
+        use.redundant
+            ? Finding{.severity = Severity::Note,
+                      .location = use.place.at,
+                      .message = "this barrier orders no accesses to shared or global memory, and can be removed"}
+            : explain(facts, use));
   }
   return findings;
 }

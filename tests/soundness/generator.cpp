@@ -16,12 +16,15 @@ public:
   explicit Writer(uint64_t seed) : seed(seed), random(seed) {}
 
   GeneratedKernel write() {
-    const std::vector<std::vector<Dim3>> shapes{{{64, 1, 1}}, {{64, 1, 1}}, {{32, 1, 1}}, {{40, 1, 1}}, {{16, 4, 1}}, {{31, 1, 1}, {32, 1, 1}, {33, 1, 1}, {34, 1, 1}}};
+    const std::vector<std::vector<Dim3>> shapes{{{64, 1, 1}}, {{64, 1, 1}},
+                                                {{32, 1, 1}}, {{40, 1, 1}},
+                                                {{16, 4, 1}}, {{31, 1, 1}, {32, 1, 1}, {33, 1, 1}, {34, 1, 1}}};
     GeneratedKernel kernel{.name = fmt::format("seed{}", seed), .blocks = shapes[below(shapes.size())]};
     hasWholeWarps = kernel.blocks.size() == 1 && volume(kernel.blocks[0]) % WarpSize == 0;
     copies = chance(25);
     const std::string body = statements(0, true);
-    kernel.source = fmt::format(R"(
+    kernel.source =
+        fmt::format(R"(
 __global__ void {}(int* out, const int* in, int n, int m) {{
 __builtin_assume(n >= 0 && n <= {} && m >= 0 && m <= {} && blockIdx.x <= {});
 __builtin_assume(blockDim.x >= {} && blockDim.x <= {});
@@ -31,7 +34,8 @@ int sum = 0, side = 0, stage = 0, count = 0, last = 0, own = t, local[2] = {{t, 
 int *front = s, *back = s + 64;
 {}out[t] = sum;
 }}
-)", kernel.name, MaxN, MaxM, MaxBlockIndex, kernel.blocks.front()[0], kernel.blocks.back()[0], body);
+)",
+                    kernel.name, MaxN, MaxM, MaxBlockIndex, kernel.blocks.front()[0], kernel.blocks.back()[0], body);
     return kernel;
   }
 
@@ -41,18 +45,23 @@ private:
   bool chance(size_t percent) { return below(100) < percent; }
   std::string pick(const Choices& choices) { return choices[below(choices.size())]; }
 
-  std::string number() { return !counters.empty() && chance(70) ? pick(counters) : pick({"n", "m", "count", "last", "stage", "side", "(int)blockIdx.x"}); }
+  std::string number() {
+    return !counters.empty() && chance(70) ? pick(counters)
+                                           : pick({"n", "m", "count", "last", "stage", "side", "(int)blockIdx.x"});
+  }
 
   std::string column(bool writes) {
     if (chance(writes ? 80 : 35)) return "t";
     const std::string shift = number();
-    return pick({"(t ^ 1)", "(t ^ 32)", "(threads - 1 - t)", "(t + 1) % threads", "t / 2", "0", "own", "local[m & 1]", "(in[t] & 1) + t", "(t + in[0]) & 63",
-                 "(t + other[0]) & 63", "t + " + shift, "(t ^ " + shift + ")", "t * " + shift, shift});
+    return pick({"(t ^ 1)", "(t ^ 32)", "(threads - 1 - t)", "(t + 1) % threads", "t / 2", "0", "own", "local[m & 1]",
+                 "(in[t] & 1) + t", "(t + in[0]) & 63", "(t + other[0]) & 63", "t + " + shift, "(t ^ " + shift + ")",
+                 "t * " + shift, shift});
   }
 
   std::string element(bool writes) {
     const std::string round = number();
-    const std::string row = pick({"0", "0", "side", "(side ^ 1)", "stage", "(stage + 1) % 3", round + " % 3", "(" + round + " + 2) % 3", "(" + round + " & 1)"});
+    const std::string row = pick({"0", "0", "side", "(side ^ 1)", "stage", "(stage + 1) % 3", round + " % 3",
+                                  "(" + round + " + 2) % 3", "(" + round + " & 1)"});
     const std::string index = column(writes);
     if (chance(25)) return fmt::format("{}[{}]", pick({"front", "back", "other"}), index);
     return fmt::format("s[{} * 64 + ({})]", row, index);
@@ -62,36 +71,48 @@ private:
     if (chance(45)) return fmt::format("sum += {};\n", element(false));
     const std::string target = element(true);
     if (copies && chance(70)) return fmt::format("copy(&{}, in + t);\n{}", target, chance(80) ? "commit();\n" : "");
-    return pick({target + " = sum;\n", target + " = t;\n", target + " += 1;\n", target + " = sum;\n", "atomicAdd(&" + target + ", 1);\n", "((char*)&" + target + ")[t & 3] = 1;\n"});
+    return pick({target + " = sum;\n", target + " = t;\n", target + " += 1;\n", target + " = sum;\n",
+                 "atomicAdd(&" + target + ", 1);\n", "((char*)&" + target + ")[t & 3] = 1;\n"});
   }
 
   std::string update(bool converged) {
-    if (converged && hasWholeWarps && chance(15)) return pick({"own = __shfl_xor_sync(~0u, own, 1);\n", "own = __shfl_sync(~0u, own, 0);\n", "last = __any_sync(~0u, t == m);\n"});
+    if (converged && hasWholeWarps && chance(15))
+      return pick({"own = __shfl_xor_sync(~0u, own, 1);\n", "own = __shfl_sync(~0u, own, 0);\n",
+                   "last = __any_sync(~0u, t == m);\n"});
     const std::string value = number();
-    return pick({"side ^= 1;\n", "side ^= 1;\n", "side = 1 - side;\n", "stage = (stage + 1) % 3;\n", "if (++stage == 3) stage = 0;\n", "++count;\n", "count += m;\n",
-                 "last = " + value + ";\n", "own += threads;\n", "own ^= 1;\n", "own = own / 2;\n", "{ int* old = front; front = back; back = old; }\n", "local[n & 1] = own;\n"});
+    return pick({"side ^= 1;\n", "side ^= 1;\n", "side = 1 - side;\n", "stage = (stage + 1) % 3;\n",
+                 "if (++stage == 3) stage = 0;\n", "++count;\n", "count += m;\n", "last = " + value + ";\n",
+                 "own += threads;\n", "own ^= 1;\n", "own = own / 2;\n",
+                 "{ int* old = front; front = back; back = old; }\n", "local[n & 1] = own;\n"});
   }
 
   std::string barrier() {
     const std::string wait = copies && chance(70) ? fmt::format("wait<{}>();\n", below(3)) : "";
-    return wait + pick({"__syncthreads();\n", "__syncthreads();\n", "__syncthreads();\n", "__syncwarp();\n", "last = __syncthreads_or(t == n);\n"});
+    return wait + pick({"__syncthreads();\n", "__syncthreads();\n", "__syncthreads();\n", "__syncwarp();\n",
+                        "last = __syncthreads_or(t == n);\n"});
   }
 
   std::string condition(bool uniform) {
     const std::string value = number();
-    if (uniform) return pick({value + " < 2", value + " == 3", "(" + value + " & 1)", value + " + 1 < n", "m", "in[0] > 1", "t < 64"});
-    return pick({"t == 0", "t < 32", "t < " + value, "t + 16 * " + value + " < 10 * n", "t % 2 == 0", "t < 8 || t == 40", "t > 2 && m", "in[t] & 1"});
+    if (uniform)
+      return pick(
+          {value + " < 2", value + " == 3", "(" + value + " & 1)", value + " + 1 < n", "m", "in[0] > 1", "t < 64"});
+    return pick({"t == 0", "t < 32", "t < " + value, "t + 16 * " + value + " < 10 * n", "t % 2 == 0",
+                 "t < 8 || t == 40", "t > 2 && m", "in[t] & 1"});
   }
 
   std::string loop(unsigned depth, bool converged) {
     const std::string i = fmt::format("i{}", depth);
     const bool uniform = chance(80);
-    const std::string bound = uniform ? pick({"n", "n", "m", "3", "2 * m", number() + " % 4"}) : pick({"t % 3", "n - t"});
-    std::string head = pick({"int @ = 0; @ < #; ++@", "int @ = 0; @ < #; ++@", "int @ = #; @ > 0; --@", "int @ = 1; @ <= #; @ *= 2", "int @ = #; @ > 0; @ /= 2",
-                             "int @ = threads / 2; @ > 0; @ >>= 1", "int @ = 0; @ < #; @ += m + 1"});
+    const std::string bound =
+        uniform ? pick({"n", "n", "m", "3", "2 * m", number() + " % 4"}) : pick({"t % 3", "n - t"});
+    std::string head =
+        pick({"int @ = 0; @ < #; ++@", "int @ = 0; @ < #; ++@", "int @ = #; @ > 0; --@", "int @ = 1; @ <= #; @ *= 2",
+              "int @ = #; @ > 0; @ /= 2", "int @ = threads / 2; @ > 0; @ >>= 1", "int @ = 0; @ < #; @ += m + 1"});
     if (!uniform && chance(50)) head = "int @ = t; @ < 20 * n; @ += threads";
     std::string header;
-    for (const char letter : head) header += letter == '@' ? i : letter == '#' ? "(" + bound + ")" : std::string(1, letter);
+    for (const char letter : head)
+      header += letter == '@' ? i : letter == '#' ? "(" + bound + ")" : std::string(1, letter);
     counters.push_back(i);
     const std::string body = statements(depth + 1, converged && uniform);
     counters.pop_back();
@@ -111,12 +132,14 @@ private:
     }
     if (roll >= 83) return loop(depth, converged);
     const std::string taken = statements(depth + 1, converged && uniform);
-    return fmt::format("if ({}) {{\n{}}} else {{\n{}}}\n", test, taken, chance(30) ? statements(depth + 1, converged && uniform) : "");
+    return fmt::format("if ({}) {{\n{}}} else {{\n{}}}\n", test, taken,
+                       chance(30) ? statements(depth + 1, converged && uniform) : "");
   }
 
   std::string statements(unsigned depth, bool converged) {
     std::string text;
-    for (size_t left = depth == 0 ? 3 + below(4) : 1 + below(depth == 1 ? 5 : 3); left > 0; --left) text += statement(depth, converged);
+    for (size_t left = depth == 0 ? 3 + below(4) : 1 + below(depth == 1 ? 5 : 3); left > 0; --left)
+      text += statement(depth, converged);
     return text;
   }
 

@@ -35,7 +35,8 @@ bool isProved(Problem problem) {
 }
 
 /// Every argument, block and block index is tried. Data is sampled.
-std::optional<std::string> findRace(const LoweredKernel& lowered, const Sampler& sampler, const GeneratedKernel& generated) {
+std::optional<std::string> findRace(const LoweredKernel& lowered, const Sampler& sampler,
+                                    const GeneratedKernel& generated) {
   for (const Dim3& block : generated.blocks)
     for (int64_t input = 0; input < int64_t{MaxN + 1} * (MaxM + 1) * (MaxBlockIndex + 1); ++input) {
       const int64_t n = input % (MaxN + 1);
@@ -57,7 +58,8 @@ void compare(const Kernel& kernel, const LoweredKernel& lowered, const Generated
   if (lowered.arrays.empty()) return;
   const Settings settings;
   const Sampler sampler(kernel, nullptr, nullptr, lowered, settings, 0);
-  Problem problem{kernel, lowered.asWritten, lowered.arrays, sampler.space(generated.blocks.size() == 1 ? std::optional(generated.blocks[0]) : std::nullopt)};
+  Problem problem{kernel, lowered.asWritten, lowered.arrays,
+                  sampler.space(generated.blocks.size() == 1 ? std::optional(generated.blocks[0]) : std::nullopt)};
   problem.space.usesAxis = {true, false, false};
   const bool proved = isProved(std::move(problem));
   const auto race = findRace(lowered, sampler, generated);
@@ -68,7 +70,8 @@ void compare(const Kernel& kernel, const LoweredKernel& lowered, const Generated
 llvm::Error compareFile(uint64_t firstSeed, uint64_t count, Tally& tally) {
   llvm::SmallString<128> path;
   int descriptor = 0;
-  if (const auto error = llvm::sys::fs::createTemporaryFile("soundness", "cu", descriptor, path)) return llvm::errorCodeToError(error);
+  if (const auto error = llvm::sys::fs::createTemporaryFile("soundness", "cu", descriptor, path))
+    return llvm::errorCodeToError(error);
   const llvm::FileRemover remover(path);
   std::map<std::string, GeneratedKernel> generated;
   std::string text = generatedPrelude();
@@ -81,7 +84,8 @@ llvm::Error compareFile(uint64_t firstSeed, uint64_t count, Tally& tally) {
 
   auto command = compileCommand({.toolkit = "none"});
   if (!command) return command.takeError();
-  const ParsedFile parsed = parse(path.str().str(), command->arguments, Project(llvm::sys::path::parent_path(path).str()));
+  const ParsedFile parsed =
+      parse(path.str().str(), command->arguments, Project(llvm::sys::path::parent_path(path).str()));
   if (!parsed.errors.empty()) return llvm::createStringError(parsed.errors.front().message);
   Lowerer lowerer({*parsed.module, parsed.index, parsed.arrays, parsed.brokenFunctions});
   for (const ParsedKernel& each : parsed.kernels) {
@@ -99,7 +103,8 @@ int compareSeeds(uint64_t first, uint64_t count) {
       fmt::print(stderr, "soundness: {}\n", toString(std::move(error)));
       return 2;
     }
-  fmt::print("{} proved, {} racy, {} neither, {} false proofs\n", tally.proved, tally.racy, tally.undecided, tally.falseProofs);
+  fmt::print("{} proved, {} racy, {} neither, {} false proofs\n", tally.proved, tally.racy, tally.undecided,
+             tally.falseProofs);
   // A prover that proves nothing is sound too, as is any on kernels without races.
   return tally.falseProofs == 0 && tally.proved > 3 * tally.undecided && 5 * uint64_t{tally.racy} > count ? 0 : 1;
 }
@@ -110,7 +115,8 @@ int compareSeeds(uint64_t first, uint64_t count) {
 int main(int count, char** arguments) { // NOLINT(bugprone-exception-escape): an exception fails the test.
   uint64_t first = 0;
   uint64_t seeds = 0;
-  if (count == 3 && llvm::to_integer(arguments[1], first) && llvm::to_integer(arguments[2], seeds)) return smemlint::compareSeeds(first, seeds);
+  if (count == 3 && llvm::to_integer(arguments[1], first) && llvm::to_integer(arguments[2], seeds))
+    return smemlint::compareSeeds(first, seeds);
   fmt::print(stderr, "usage: soundness FIRST_SEED COUNT\n");
   return 2;
 }

@@ -41,13 +41,16 @@ struct Options {
                                cl::desc("Only kernels whose plain name matches")};
   cl::opt<std::string> block{"block", cl::value_desc("x[,y[,z]]"), cl::desc("Override the launch's block")};
   cl::opt<std::string> grid{"grid", cl::value_desc("x[,y[,z]]"), cl::desc("Override the launch's grid")};
-  cl::opt<std::string> blockIndex{"block-index", cl::value_desc("x[,y[,z]]"), cl::desc("Analyse only this block of the grid")};
+  cl::opt<std::string> blockIndex{"block-index", cl::value_desc("x[,y[,z]]"),
+                                  cl::desc("Analyse only this block of the grid")};
   cl::list<std::string> arguments{"arg", cl::value_desc("name=value"), cl::desc("Override a kernel argument")};
   cl::opt<unsigned> sharedBytes{"shared-bytes", cl::value_desc("n"), cl::desc("Override the dynamic shared size")};
   cl::opt<bool> prove{"prove", cl::desc("Also spend solver time on proofs")};
   cl::opt<bool> requireProof{"require-proof", cl::desc("As --prove, with exit status 1 unless every kernel is proved")};
-  cl::opt<bool> explainBarriers{"explain-barriers", cl::desc("As --prove --notes, with a note on what each block barrier orders")};
-  cl::opt<unsigned> solverLimit{"solver-limit", cl::value_desc("n"), cl::init(Settings().solverLimit), cl::desc("Z3's resource units for one question of a proof")};
+  cl::opt<bool> explainBarriers{"explain-barriers",
+                                cl::desc("As --prove --notes, with a note on what each block barrier orders")};
+  cl::opt<unsigned> solverLimit{"solver-limit", cl::value_desc("n"), cl::init(Settings().solverLimit),
+                                cl::desc("Z3's resource units for one question of a proof")};
   cl::opt<bool> notes{"notes", cl::desc("Also report findings of severity 'note'")};
   cl::opt<bool> allowExited{"allow-exited-threads", cl::desc("Accept barriers that only exited threads miss")};
   cl::opt<FailOn> failOn{"fail-on", cl::init(FailOn::Warning), cl::desc("The findings that give exit status 1"),

@@ -85,7 +85,8 @@ private:
     if (const auto access = accessOf(instruction)) {
       site.kind = access->mode.kind;
       site.bytes = access->bytes;
-      site.discardsOldValue = access->code == Opcode::Atomic && access->mode.variant == variantOf(Combine::Exchange) && instruction.use_empty();
+      site.discardsOldValue = access->code == Opcode::Atomic && access->mode.variant == variantOf(Combine::Exchange) &&
+                              instruction.use_empty();
       site.readModifyWrite =
           access->code == Opcode::Store && isComputedFrom(*access->stored, *access->pointer, MaxStepsFromLoad);
     }
@@ -193,7 +194,8 @@ private:
     Edge edge;
     for (const auto& phi : to.phis())
       if (slice.kept.contains(&phi) && phi.getBasicBlockIndex(&from) >= 0)
-        for (const auto [target, source, part] : llvm::zip(values.of(&phi), values.of(phi.getIncomingValueForBlock(&from)), values.partsOf(phi.getType())))
+        for (const auto [target, source, part] :
+             llvm::zip(values.of(&phi), values.of(phi.getIncomingValueForBlock(&from)), values.partsOf(phi.getType())))
           if (target != source) edge.moves.push_back({target, source, part.bits});
     // The moves happen at once, so a source that an earlier move overwrites is saved first.
     std::vector<Move> saves;

@@ -11,8 +11,8 @@ template <class Visit> void forEachSlot(Program& program, Op& op, Visit visit) {
   const unsigned edges = op.code == Opcode::Branch ? 2 : static_cast<unsigned>(op.code == Opcode::Jump);
   for (unsigned arm = 0; arm < edges; ++arm)
     for (Move& move : program.edges[op.detail + arm].moves) {
- visit(move.from);
- visit(move.to);
+      visit(move.from);
+      visit(move.to);
     }
 }
 

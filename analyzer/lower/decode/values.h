@@ -11,8 +11,6 @@ namespace smemlint {
 
 using Slots = llvm::SmallVector<Slot, 2>;
 
-
-
 class Values {
 public:
   Values(Program& program, const Layout& layout, const llvm::DataLayout& data)
