@@ -17,27 +17,27 @@ using namespace llvm::PatternMatch;
 /// Bounds the work on long chains and on values that are used many times over.
 constexpr unsigned MaxVisits = 256;
 constexpr unsigned MaxStepsToAddress = 6;
+constexpr unsigned MaxTermDepth = 3;
 
-bool reachesOnlySharedAddresses(const llvm::Value& value, unsigned steps) {
-  return steps > 0 && llvm::all_of(value.users(), [&](const llvm::User* user) {
+/// Whether each user can take the product's factors in its place: a sum can, and so can an address that only shifts it.
+bool isAbsorbedByUsers(const llvm::Value& product, const llvm::DataLayout& layout, unsigned steps) {
+  return steps > 0 && llvm::all_of(product.users(), [&](const llvm::User* user) {
            if (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(user))
-             return element->getPointerAddressSpace() == SharedSpace;
+             return element->getPointerAddressSpace() == SharedSpace &&
+                    llvm::isPowerOf2_64(layout.getTypeAllocSize(element->getResultElementType()));
            const unsigned opcode = llvm::Operator::getOpcode(user);
-           // A sum with a loop's counter becomes a counter of its own.
-           if (opcode == Instruction::Add && llvm::any_of(user->operand_values(), llvm::IsaPred<llvm::PHINode>))
-             return true;
-           const bool passesOn = llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Or}, opcode) ||
-                                 llvm::isa<llvm::CastInst, llvm::FreezeInst>(user);
-           return passesOn && reachesOnlySharedAddresses(*user, steps - 1);
+           if (llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Or}, opcode)) return true;
+           return (opcode == Instruction::Xor || llvm::isa<llvm::CastInst, llvm::FreezeInst>(user)) &&
+                  isAbsorbedByUsers(*user, layout, steps - 1);
          });
 }
 
-/// A product that is needed for nothing but shared addresses never gets a register of its own.
-bool foldsIntoMultiplyAdd(const llvm::Value& subtrahend) {
+/// A product that no user needs whole never gets a register of its own.
+bool foldsIntoMultiplyAdd(const llvm::Value& subtrahend, const llvm::DataLayout& layout) {
   const unsigned opcode = llvm::Operator::getOpcode(&subtrahend);
   return llvm::isa<llvm::Constant>(subtrahend) ||
          ((opcode == Instruction::Shl || opcode == Instruction::Mul) &&
-          (subtrahend.hasOneUse() || reachesOnlySharedAddresses(subtrahend, MaxStepsToAddress)));
+          (subtrahend.hasOneUse() || isAbsorbedByUsers(subtrahend, layout, MaxStepsToAddress)));
 }
 
 class Lineariser {
@@ -83,7 +83,7 @@ private:
       add(left, scale);
       add(right, scale);
     } else if (match(&operation, m_Sub(m_Value(left), m_Value(right)))) {
-      if (!foldsIntoMultiplyAdd(*right)) address.subtractedScales |= scale;
+      if (!foldsIntoMultiplyAdd(*right, layout)) address.subtractedScales |= scale;
       add(left, scale);
       add(right, -scale);
     } else if (match(&operation, m_c_Mul(m_Value(left), m_ConstantInt(amount)))) {
@@ -167,7 +167,37 @@ private:
   unsigned phis = 0;
 };
 
+bool areEqualWithin(const llvm::Value& one, const llvm::Value& other, const llvm::DataLayout& data, unsigned depth) {
+  const auto areEqualTerms = [&](const auto& first, const auto& second) {
+    const auto* left = llvm::dyn_cast<llvm::BinaryOperator>(first.first);
+    const auto* right = llvm::dyn_cast<llvm::BinaryOperator>(second.first);
+    return first.second == second.second &&
+           (first.first == second.first ||
+            (depth > 0 && left && right && left->getOpcode() == right->getOpcode() &&
+             areEqualWithin(*left->getOperand(0), *right->getOperand(0), data, depth - 1) &&
+             areEqualWithin(*left->getOperand(1), *right->getOperand(1), data, depth - 1)));
+  };
+  const LinearAddress first = linearise(one, data);
+  const LinearAddress second = linearise(other, data);
+  return first.array == second.array && first.constant == second.constant &&
+         std::is_permutation(first.terms.begin(), first.terms.end(), second.terms.begin(), second.terms.end(),
+                             areEqualTerms);
+}
+
 } // namespace
+
+bool areEqual(const llvm::Value& one, const llvm::Value& other, const llvm::DataLayout& layout) {
+  return areEqualWithin(one, other, layout, MaxTermDepth);
+}
+
+bool hasUnsignedIndex(const llvm::Value& pointer) {
+  const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&pointer);
+  const auto isUnsigned = [](const llvm::Value* index) {
+    return match(index, m_CombineOr(m_ZExt(m_Value()), m_Freeze(m_ZExt(m_Value()))));
+  };
+  return element &&
+         (llvm::any_of(element->operand_values(), isUnsigned) || hasUnsignedIndex(*element->getPointerOperand()));
+}
 
 AddressBase baseOf(const LinearAddress& address) {
   AddressBase base(address.terms.begin(), address.terms.end());

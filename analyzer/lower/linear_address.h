@@ -22,6 +22,12 @@ LinearAddress linearise(const llvm::Value& pointer, const llvm::DataLayout& layo
 using AddressBase = std::map<const llvm::Value*, int32_t>;
 AddressBase baseOf(const LinearAddress& address);
 
+/// Whether two addresses or indices are equal, even if each computes its own quotients and masks.
+bool areEqual(const llvm::Value& one, const llvm::Value& other, const llvm::DataLayout& layout);
+
+/// NVVM cannot take a constant out of an unsigned index, which may wrap.
+bool hasUnsignedIndex(const llvm::Value& pointer);
+
 /// NVVM's optimiser, its instruction selection, which sees one block at a time, and ptxas each know different things.
 enum class Prover : uint8_t { Nvvm, Selection, Ptxas };
 

@@ -1,5 +1,7 @@
 #include "analyzer/lower/compiled/address_register.h"
 
+#include "analyzer/lower/compiled/unroll.h"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -9,6 +11,9 @@
 
 namespace smemlint {
 namespace {
+
+/// Fitted to the PTX of nvcc 13.0.
+constexpr size_t ManyOffsets = 6;
 
 unsigned powerOfTwoIn(int64_t number) { return 1U << std::countr_zero(static_cast<uint64_t>(number) | WidestAccess); }
 
@@ -71,32 +76,38 @@ int64_t pointerOffset(const std::set<int64_t>& offsets) {
   return bitsFrom(middle) < bitsFrom(last) ? middle : last;
 }
 
-bool hasUnsignedIndex(const llvm::Value& pointer) {
-  const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&pointer);
-  return element && (llvm::any_of(element->operand_values(), llvm::IsaPred<llvm::ZExtInst>) ||
-                     hasUnsignedIndex(*element->getPointerOperand()));
-}
-
 bool isCounterOf(const llvm::Value& value, const llvm::Loop& loop) {
   const auto* counter = llvm::dyn_cast<llvm::PHINode>(&value);
   if (!counter || counter->getParent() != loop.getHeader() || !loop.getLoopLatch()) return false;
   const LinearAddress next =
       linearise(*counter->getIncomingValueForBlock(loop.getLoopLatch()), counter->getDataLayout());
-  return next.terms.size() == 1 && next.terms.lookup(counter) == 1 &&
-         !(llvm::any_of(counter->incoming_values(), llvm::IsaPred<llvm::Constant>) && endsAtConstant(loop));
+  return next.terms.size() == 1 && next.terms.lookup(counter) == 1;
 }
 
-/// Whether a part of the address steps with a loop of unknown length, as in `i + i / 16 * 4` or `j * pitch + k`.
+bool countsConstantTrips(const llvm::Value& counter, const llvm::Loop& loop) {
+  return llvm::any_of(llvm::cast<llvm::PHINode>(counter).incoming_values(), llvm::IsaPred<llvm::Constant>) &&
+         (endsAtConstant(loop) || leavesFromMiddle(loop));
+}
+
+/// Whether the value is like `(k + 1) * pitch`.
+bool multipliesCounter(const llvm::Value& value, const llvm::Loop& loop) {
+  const auto* product = llvm::dyn_cast<llvm::MulOperator>(&value);
+  return product && llvm::any_of(product->operand_values(), [&](const llvm::Value* factor) {
+           return llvm::any_of(linearise(*factor, loop.getHeader()->getDataLayout()).terms,
+                               [&](const auto& term) { return isCounterOf(*term.first, loop); });
+         });
+}
+
+/// Whether a part of the address steps with the loop, as in `j * pitch + k` or, for a loop of unknown length, in
+/// `i + i / 16 * 4`.
 bool stepsInPart(const LinearAddress& base, const llvm::Loop& loop) {
   using namespace llvm::PatternMatch;
-  const auto isCounter = [&](const llvm::Value* value) { return isCounterOf(*value, loop); };
   int32_t smallestScale = INT32_MAX;
   for (const auto& term : base.terms) smallestScale = std::min(smallestScale, std::abs(term.second));
   bool steps = false;
   for (const auto& [term, scale] : base.terms) {
     if (loop.isLoopInvariant(term)) continue;
-    const auto* product = llvm::dyn_cast<llvm::MulOperator>(term);
-    if (isCounter(term) || (product && llvm::any_of(product->operand_values(), isCounter)))
+    if ((isCounterOf(*term, loop) && !countsConstantTrips(*term, loop)) || multipliesCounter(*term, loop))
       steps = true;
     else if (!match(term, m_And(m_Shr(m_Value(), m_Value()), m_Value())) &&
              !match(term, m_LShr(m_Value(), m_Value())) &&
@@ -116,9 +127,14 @@ bool addsCounter(const Stride& stride, const LinearAddress& base, llvm::ArrayRef
   return offsets.size() <= 2 && (!store || (base.terms.size() <= 2 && !hasUnsignedIndex(*store->getPointerOperand())));
 }
 
-/// Reassociation folds `127 - t + k + 1` into `128 - t`, plus the counter of the loop that is then unrolled.
+/// Reassociation folds `127 - t + k + 1` into `128 - t`, plus the counter of the loop that is then unrolled. It does
+/// not multiply out `(31 - t) * 6`.
 bool foldsConstant(const LinearAddress& base, llvm::ArrayRef<Piece*> members) {
-  return members.size() > 1 && llvm::all_of(base.terms, [](const auto& term) { return term.second < 0; }) &&
+  return members.size() > 1 &&
+         llvm::all_of(base.terms,
+                      [](const auto& term) {
+                        return term.second < 0 && std::has_single_bit(-static_cast<uint32_t>(term.second));
+                      }) &&
          members[0]->instruction != members[1]->instruction &&
          members[0]->instruction->getDebugLoc() == members[1]->instruction->getDebugLoc();
 }
@@ -129,8 +145,27 @@ struct Group {
   bool partlyStrided = false;
 };
 
+/// Whether an inner loop of unknown length starts at an address that is computed once for the whole nest, or is left
+/// from its middle. Its register then holds no constant.
+bool startsFromBareAddress(const Stride& stride, const LinearAddress& base, const llvm::Loop& loop) {
+  const auto* outer = loop.getParentLoop();
+  const auto isFixed = [&](const auto& term) {
+    return term.first == stride.counter || outer->isLoopInvariant(term.first);
+  };
+  return outer && !stride.constantTrips && (loop.getNumBlocks() == 2 || llvm::all_of(base.terms, isFixed));
+}
+
+/// With its counter needed anyway, a loop gets a pointer only once it is unrolled.
+bool holdsNoConstant(const Group& group, const LinearAddress& base, const llvm::Loop& loop, bool needsCounter,
+                     const std::set<int64_t>& offsets) {
+  const Stride& stride = *group.stride;
+  if (startsFromBareAddress(stride, base, loop)) return true;
+  return needsCounter ? stride.counterStep == 1 || stride.constantStart
+                      : addsCounter(stride, base, group.members, offsets);
+}
+
 /// The part of the accesses' constants that the register holds.
-int64_t offsetInRegister(const Group& group, const LinearAddress& base, bool counterStays) {
+int64_t offsetInRegister(const Group& group, const LinearAddress& base, const llvm::Loop* loop, bool needsCounter) {
   if (!group.stride && !group.partlyStrided)
     return foldsConstant(base, group.members) ? group.members.front()->origin : 0;
   std::set<int64_t> offsets;
@@ -140,12 +175,15 @@ int64_t offsetInRegister(const Group& group, const LinearAddress& base, bool cou
     offsets.insert(piece->origin + std::min(piece->span.offset, 0) + (group.stride ? group.stride->firstOffset : 0));
     widths.insert(std::max(piece->span.element, 4U));
   }
-  if (offsets.empty() || (group.stride && (counterStays || addsCounter(*group.stride, base, group.members, offsets))))
-    return 0;
+  if (offsets.empty() || (group.stride && holdsNoConstant(group, base, *loop, needsCounter, offsets))) return 0;
+  // Many loads at a large constant are served by a counter that starts at the first of them.
+  if (group.stride && group.stride->constantTrips && !group.members.front()->isStore && offsets.size() >= ManyOffsets &&
+      *offsets.begin() >= *offsets.rbegin() / 2)
+    return *offsets.begin();
   return widths.size() > 1 ? *offsets.rbegin() : pointerOffset(offsets);
 }
 
-/// Straight-line strength reduction computes `4 * t + 1` from an earlier `t + 1`, by adding `3 * t`.
+/// Straight-line strength reduction computes `4 * t + 1` from the latest `t + 1`, by adding `3 * t`.
 class EarlierSums {
 public:
   EarlierSums(const std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> bases,
@@ -176,10 +214,15 @@ public:
     const auto [unit, factor] = factorise(base);
     const auto found = sums.find({unit, first->origin / element});
     if (found == sums.end() || first->origin % element != 0) return WidestAccess;
+    const llvm::Instruction* latest = nullptr;
+    int64_t latestFactor = 0;
     for (const auto& [earlier, own] : found->second)
-      if (own * element != factor && dominators.dominates(earlier, members.front()->instruction))
-        return powerOfTwoIn(own * element);
-    return WidestAccess;
+      if (own * element != factor && dominators.dominates(earlier, members.front()->instruction) &&
+          (!latest || dominators.dominates(latest, earlier))) {
+        latest = earlier;
+        latestFactor = own * element;
+      }
+    return latest ? powerOfTwoIn(latestFactor) : WidestAccess;
   }
 
 private:
@@ -232,24 +275,22 @@ void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> 
   for (auto& piece : pieces)
     groups[{piece.base, loops.getLoopFor(piece.instruction->getParent())}].members.push_back(&piece);
 
-  // A loop that needs its counter for an index such as `(x + k) % 12` gets no pointers.
+  // The loops that need their counter for an index such as `(x + k) % 12`.
   llvm::DenseSet<const llvm::Loop*> counting;
-  std::map<std::pair<const llvm::Value*, const llvm::Loop*>, unsigned> basesOfArray;
   for (auto& [key, group] : groups) {
     const auto [base, loop] = key;
     if (!loop) continue;
-    ++basesOfArray[{bases[base].array, loop}];
     group.stride = strideOf(bases[base], *loop);
     const auto varies = [loop](const auto& term) { return !loop->isLoopInvariant(term.first); };
     if (!group.stride && llvm::any_of(bases[base].terms, varies)) counting.insert(loop);
   }
   for (auto& [key, group] : groups) {
     const LinearAddress& base = bases[key.first];
-    group.partlyStrided =
-        !group.stride && basesOfArray[{base.array, key.second}] == 1 && stepsInPart(base, *key.second);
+    group.partlyStrided = !group.stride && key.second && stepsInPart(base, *key.second);
     const auto array = layout.indexOf.find(base.array);
     const uint64_t start = array != layout.indexOf.end() ? layout.arrays[array->second].offset : 0;
-    align(group, base, static_cast<int64_t>(start), offsetInRegister(group, base, counting.contains(key.second)),
+    align(group, base, static_cast<int64_t>(start),
+          offsetInRegister(group, base, key.second, counting.contains(key.second)),
           group.stride ? WidestAccess : earlier.alignmentFor(group.members, base));
   }
 }

@@ -4,6 +4,7 @@
 #include "analyzer/lower/memory_access.h"
 
 #include <llvm/IR/CFG.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace smemlint {
 namespace {
@@ -24,13 +25,15 @@ bool isLastToWrite(const Instruction& instruction) {
 /// The fields of a copied `float2` come from one vector load, which has several users.
 bool isPartOfVector(const Instruction& load) {
   unsigned parts = 0;
-  bool aligned = false;
+  uint64_t alignment = 1;
+  uint64_t largest = 1;
   for (const auto& other : *load.getParent())
     if (const auto* part = llvm::dyn_cast<llvm::LoadInst>(&other); part && part->getDebugLoc() == load.getDebugLoc()) {
       ++parts;
-      aligned |= part->getAlign().value() > part->getDataLayout().getTypeStoreSize(part->getType());
+      alignment = std::max(alignment, part->getAlign().value());
+      largest = std::max<uint64_t>(largest, part->getDataLayout().getTypeStoreSize(part->getType()));
     }
-  return parts > 1 && aligned;
+  return parts > 1 && alignment > largest;
 }
 
 class Sinker {
@@ -57,14 +60,16 @@ private:
     return llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::SelectInst, llvm::CmpInst>(one);
   }
 
-  /// Sinking may add one phi that stays.
+  /// Sinking may add one phi that stays, but not on the way to a volatile load.
   bool isWorthSinking(const Instruction& one, const Instruction& other) const {
+    const bool loadsVolatile = llvm::any_of(
+        left, [](const Instruction& each) { return llvm::isa<llvm::LoadInst>(each) && each.isVolatile(); });
     return llvm::count_if(llvm::zip(one.operand_values(), other.operand_values()), [&](const auto& pair) {
              const auto [first, second] = pair;
              const bool addresses =
                  llvm::isa<llvm::GetElementPtrInst>(first) && llvm::isa<llvm::GetElementPtrInst>(second);
              return first != second && !addresses && !areTwins(first, second);
-           }) <= 1;
+           }) <= (loadsVolatile ? 0 : 1);
   }
 
   Value* choose(Value& first, Value& second) {
@@ -163,7 +168,106 @@ bool loadsAgain(const BasicBlock& block, const llvm::LoadInst& load) {
   return false;
 }
 
+bool areSameLoad(const llvm::LoadInst& one, const llvm::LoadInst& other) {
+  const LinearAddress first = linearise(*one.getPointerOperand(), one.getDataLayout());
+  const LinearAddress second = linearise(*other.getPointerOperand(), one.getDataLayout());
+  return one.getType() == other.getType() && first.constant == second.constant && baseOf(first) == baseOf(second);
+}
+
+/// The plain shared loads that come before the first instruction that writes.
+template <class Range> llvm::SmallVector<llvm::LoadInst*> loadsUntilWrite(Range&& instructions, Origins& origins) {
+  llvm::SmallVector<llvm::LoadInst*> loads;
+  for (Instruction& instruction : instructions) {
+    if (instruction.mayWriteToMemory() || loads.size() == MaxArmSize) break;
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+        load && load->isSimple() && origins.mayBeShared(*load))
+      loads.push_back(load);
+  }
+  return loads;
+}
+
+/// Computes a value of `join` at the end of one of its predecessors. Null if that needs more than arithmetic.
+Value* computeBefore(Value& value, BasicBlock& join, BasicBlock& path, llvm::DenseMap<Value*, Value*>& copies) {
+  auto* instruction = llvm::dyn_cast<Instruction>(&value);
+  if (!instruction || instruction->getParent() != &join) return &value;
+  if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) return phi->getIncomingValueForBlock(&path);
+  if (auto* known = copies.lookup(instruction)) return known;
+  if (instruction->mayReadOrWriteMemory() || instruction->mayHaveSideEffects() || copies.size() > MaxArmSize * 4)
+    return nullptr;
+  llvm::SmallVector<Value*> operands;
+  for (auto* operand : instruction->operand_values())
+    if (!operands.emplace_back(computeBefore(*operand, join, path, copies))) return nullptr;
+  auto* copy = instruction->clone();
+  for (auto [operand, own] : llvm::zip(copy->operands(), operands)) operand = own;
+  copy->insertBefore(path.getTerminator()->getIterator());
+  return copies[instruction] = copy;
+}
+
+void loadOnOtherPath(BasicBlock& arm, BasicBlock& join, Origins& origins) {
+  const auto available = loadsUntilWrite(llvm::reverse(arm), origins);
+  if (available.empty()) return;
+  BasicBlock* other = *llvm::find_if(llvm::predecessors(&join), [&](const auto* each) { return each != &arm; });
+  llvm::DenseMap<Value*, Value*> copies;
+  for (auto* load : loadsUntilWrite(join, origins)) {
+    const auto* earlier = llvm::find_if(available, [&](const auto* each) { return areSameLoad(*each, *load); });
+    // Equal unsigned indices are spelt differently in the two blocks, and NVVM does not match those.
+    if (earlier == available.end() || hasUnsignedIndex(*load->getPointerOperand())) continue;
+    if (!other->getSingleSuccessor()) other = llvm::SplitEdge(other, &join);
+    Value* pointer = computeBefore(*load->getPointerOperand(), join, *other, copies);
+    if (!pointer) continue;
+    auto* phi = llvm::PHINode::Create(load->getType(), 2, "", join.begin());
+    load->replaceAllUsesWith(phi);
+    phi->addIncoming(*earlier, &arm);
+    phi->addIncoming(load, other);
+    load->moveBefore(other->getTerminator()->getIterator());
+    load->setOperand(0, pointer);
+  }
+}
+
+/// The first instruction of an arm that is more than index arithmetic, if it is a load.
+llvm::LoadInst* loadAfterIndices(BasicBlock& arm) {
+  const auto first = llvm::find_if(arm, [](const Instruction& each) {
+    return !llvm::isSafeToSpeculativelyExecute(&each) || each.mayReadFromMemory() ||
+           each.getType()->isFloatingPointTy();
+  });
+  auto* load = llvm::dyn_cast<llvm::LoadInst>(&*first);
+  return load && load->isSimple() ? load : nullptr;
+}
+
 } // namespace
+
+void moveLoadsToOtherArms(llvm::Function& kernel) {
+  Origins origins(true);
+  for (auto& arm : kernel)
+    if (auto* join = arm.getSingleSuccessor();
+        join && arm.getSinglePredecessor() && join->hasNPredecessors(2) &&
+        llvm::isa<llvm::BranchInst>(arm.getSinglePredecessor()->getTerminator()) &&
+        llvm::all_of(llvm::predecessors(join), [&](const BasicBlock* each) {
+          return each == arm.getSinglePredecessor() || each->getSinglePredecessor() == arm.getSinglePredecessor();
+        }))
+      loadOnOtherPath(arm, *join, origins);
+}
+
+void hoistCommonLoads(llvm::Function& kernel) {
+  Origins origins(true);
+  for (auto& before : kernel) {
+    const auto* branch = llvm::dyn_cast<llvm::BranchInst>(before.getTerminator());
+    if (!branch || !branch->isConditional()) continue;
+    auto& left = *branch->getSuccessor(0);
+    auto& right = *branch->getSuccessor(1);
+    if (!left.getSinglePredecessor() || !right.getSinglePredecessor()) continue;
+    for (;;) {
+      auto* one = loadAfterIndices(left);
+      auto* other = loadAfterIndices(right);
+      if (!one || !other || !origins.mayBeShared(*one) || one->getType() != other->getType() ||
+          !areEqual(*one->getPointerOperand(), *other->getPointerOperand(), kernel.getDataLayout()))
+        break;
+      before.splice(before.getTerminator()->getIterator(), &left, left.begin(), std::next(one->getIterator()));
+      other->replaceAllUsesWith(one);
+      other->eraseFromParent();
+    }
+  }
+}
 
 void sinkCommonEnds(llvm::Function& kernel) {
   for (auto& join : kernel) {

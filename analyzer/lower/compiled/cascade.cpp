@@ -1,6 +1,7 @@
 #include "analyzer/lower/compiled/cascade.h"
 
 #include "analyzer/lower/compiled/piece.h"
+#include "analyzer/lower/compiled/redundancy.h"
 #include "analyzer/lower/compiled/unroll.h"
 #include "analyzer/lower/linear_address.h"
 
@@ -8,6 +9,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/SimplifyQuery.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -72,21 +74,27 @@ bool hasInclusiveBound(const llvm::ICmpInst& test, const llvm::Loop& loop) {
          match(bound, m_AddLike(m_Value(), m_One()));
 }
 
-/// An index such as `i + i / 32` is computed whole from the counter, which the loop then tests before stepping it.
+/// An index such as `i + i / 32` is computed whole from the counter, which the loop then tests before stepping it. So
+/// is any padded index of bytes.
 bool keepsCounter(const BasicBlock& body) {
   using namespace llvm::PatternMatch;
   return llvm::any_of(body, [&](const llvm::Instruction& instruction) {
     const auto* pointer = llvm::getLoadStorePointerOperand(&instruction);
     if (!pointer) return false;
     const auto terms = linearise(*pointer, body.getDataLayout()).terms;
+    const auto isComputed = [&](const auto& term) {
+      const auto* own = llvm::dyn_cast<llvm::BinaryOperator>(term.first);
+      return own && own->getParent() == &body;
+    };
     const auto isUnscaledQuotient = [&](const auto& term) {
-      return match(term.first, m_CombineOr(m_Shr(m_Value(), m_Value()), m_IDiv(m_Value(), m_Value()))) &&
-             llvm::isa<llvm::Instruction>(term.first) &&
-             llvm::cast<llvm::Instruction>(term.first)->getParent() == &body &&
+      return isComputed(term) &&
+             match(term.first, m_CombineOr(m_Shr(m_Value(), m_Value()), m_IDiv(m_Value(), m_Value()))) &&
              llvm::all_of(terms, [&](const auto& other) { return std::abs(other.second) >= term.second; });
     };
-    return llvm::any_of(body.phis(), [&](const llvm::PHINode& phi) { return terms.contains(&phi); }) &&
-           llvm::any_of(terms, isUnscaledQuotient);
+    return llvm::any_of(body.phis(), [&](const llvm::PHINode& phi) {
+      return terms.lookup(&phi) == 1 ? llvm::any_of(terms, isComputed)
+                                     : terms.contains(&phi) && llvm::any_of(terms, isUnscaledQuotient);
+    });
   });
 }
 
@@ -97,7 +105,10 @@ std::optional<Peel> peelOf(const llvm::ICmpInst& test, const llvm::Loop& loop) {
   if (keepsCounter(body)) return test.isUnsigned() ? std::optional(Peel::OnlyIteration) : std::nullopt;
   if (!test.isUnsigned()) return Peel::None;
   // NVVM starts a signed counter at -1, which exceeds every bound once the test has become unsigned.
-  return llvm::any_of(body, llvm::IsaPred<llvm::SExtInst>) ? Peel::FirstIteration : Peel::OnlyIteration;
+  const auto isSignedIndex = [](const llvm::Instruction& instruction) {
+    return llvm::isa<llvm::SExtInst>(instruction) && instruction.getType()->isIntegerTy(64);
+  };
+  return llvm::any_of(body, isSignedIndex) ? Peel::FirstIteration : Peel::OnlyIteration;
 }
 
 class Cascade {
@@ -223,6 +234,11 @@ void alignAsFirstIteration(llvm::Instruction& access) {
   setSpans(access, *spans);
 }
 
+llvm::Instruction* firstAccessOf(BasicBlock& block) {
+  const auto first = llvm::find_if(block, [](const llvm::Instruction& each) { return spansOf(each).has_value(); });
+  return first != block.end() ? &*first : nullptr;
+}
+
 /// Runs the part before a loop's exit once ahead of the loop, so that the two parts meet the other way round.
 void moveExitsToEnds(llvm::Function& kernel, Passes& passes) {
   auto& analyses = passes.analyses();
@@ -236,13 +252,52 @@ void moveExitsToEnds(llvm::Function& kernel, Passes& passes) {
       continue;
     auto& ahead = *loop->getLoopPreheader();
     const size_t before = ahead.size() - 1;
+    auto* firstAccess = firstAccessOf(*loop->getHeader());
     recomputeIndices(*loop->getHeader(), *loop->getLoopLatch());
     if (!llvm::LoopRotation(loop, &loops, &target, &assumptions, &dominators, nullptr, nullptr, kernel.getDataLayout(),
                             true, ~0U, true))
       continue;
     for (auto& access : llvm::drop_begin(ahead, before)) alignAsFirstIteration(access);
+    forwardToLeadingLoads(*std::next(ahead.begin(), static_cast<ptrdiff_t>(before)), Stepping::Drop);
+    if (firstAccess) forwardToLeadingLoads(*firstAccess, Stepping::Keep);
   }
   passes.forget(kernel);
+}
+
+/// A branch that only guards a load from global memory becomes a predicate, which leaves its loop with one block.
+void predicateGuardedLoads(llvm::Function& kernel, Passes& passes) {
+  Origins origins(true);
+  const auto mayRunAlways = [&](const llvm::Instruction& instruction) {
+    return instruction.isTerminator() || llvm::isSafeToSpeculativelyExecute(&instruction) ||
+           llvm::isa<llvm::LoadInst>(instruction);
+  };
+  std::vector<BasicBlock*> arms;
+  for (const auto* loop : passes.analyses().getResult<llvm::LoopAnalysis>(kernel).getLoopsInPreorder())
+    for (auto* arm : loop->blocks())
+      if (loop->getNumBlocks() == 3 && ptxasMayUnroll(*loop) && arm->getSinglePredecessor() == loop->getHeader() &&
+          arm->getSingleSuccessor() == loop->getLoopLatch() && loop->getExitingBlock() == loop->getLoopLatch() &&
+          !llvm::isa<llvm::PHINode>(arm->front()) && llvm::isa<llvm::BranchInst>(loop->getHeader()->getTerminator()) &&
+          llvm::all_of(*arm, mayRunAlways) &&
+          llvm::none_of(*arm, [&](const auto& each) { return origins.mayBeShared(each); }))
+        arms.push_back(arm);
+  passes.forget(kernel);
+  for (auto* arm : arms) {
+    auto* header = arm->getSinglePredecessor();
+    auto* latch = arm->getSingleSuccessor();
+    auto* branch = llvm::cast<llvm::BranchInst>(header->getTerminator());
+    header->splice(branch->getIterator(), arm, arm->begin(), arm->getTerminator()->getIterator());
+    llvm::IRBuilder<> builder(branch);
+    const auto valueOn = [&](const llvm::PHINode& phi, unsigned side) {
+      return phi.getIncomingValueForBlock(branch->getSuccessor(side) == arm ? arm : header);
+    };
+    for (auto& phi : latch->phis())
+      phi.setIncomingValueForBlock(header,
+                                   builder.CreateSelect(branch->getCondition(), valueOn(phi, 0), valueOn(phi, 1)));
+    builder.CreateBr(latch);
+    branch->eraseFromParent();
+    llvm::DeleteDeadBlock(arm);
+    llvm::MergeBlockIntoPredecessor(latch);
+  }
 }
 
 } // namespace
@@ -250,6 +305,7 @@ void moveExitsToEnds(llvm::Function& kernel, Passes& passes) {
 void unrollAsPtxas(llvm::Function& kernel, Passes& passes) {
   passes.forget(kernel);
   moveExitsToEnds(kernel, passes);
+  predicateGuardedLoads(kernel, passes);
   auto& evolution = passes.analyses().getResult<llvm::ScalarEvolutionAnalysis>(kernel);
   std::vector<Candidate> candidates;
   for (auto* loop : passes.analyses().getResult<llvm::LoopAnalysis>(kernel).getLoopsInPreorder()) {

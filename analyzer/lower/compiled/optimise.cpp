@@ -79,8 +79,26 @@ void runKeepingLines(llvm::Function& kernel, Passes& passes, llvm::StringRef pip
       if (auto line = lineOfAddress(*pointer, MaxStepsToLine)) access.setDebugLoc(std::move(line));
 }
 
-/// LLVM's instcombine would use the range of a loop's counter, and the bits that a guard has tested, to simplify more
-/// than NVVM's can.
+/// Whether the instruction is the sum in `(4 * t + 1) / 32`.
+bool isDividedSum(const Instruction& sum) {
+  using namespace llvm::PatternMatch;
+  const auto divides = [&](const llvm::User* user) {
+    return match(user, m_CombineOr(m_Shr(m_Specific(&sum), m_Constant()), m_IDiv(m_Specific(&sum), m_Power2())));
+  };
+  return match(&sum, m_Add(m_Mul(m_Unless(m_Sub(m_Constant(), m_Value())), m_Constant()), m_Constant())) &&
+         llvm::any_of(sum.users(), divides);
+}
+
+/// Later steps look for a constant in the second operand.
+void moveToRightOfUsers(Instruction& operand) {
+  for (auto* user : llvm::to_vector(operand.users()))
+    if (auto* sum = llvm::dyn_cast<llvm::BinaryOperator>(user);
+        sum && sum->isCommutative() && sum->getOperand(0) == &operand)
+      sum->swapOperands();
+}
+
+/// LLVM's instcombine would use the range of a loop's counter, the bits that a guard has tested, and those that a
+/// quotient discards, to simplify more than NVVM's can.
 void combineAsNvvm(llvm::Function& kernel, Passes& passes) {
   using namespace llvm::PatternMatch;
   std::vector<llvm::WeakVH> masks;
@@ -102,10 +120,13 @@ void combineAsNvvm(llvm::Function& kernel, Passes& passes) {
     if (auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
         branch && branch->isConditional() && match(branch->getCondition(), m_ICmp(bits, m_Constant())))
       branch->setCondition(hide(*branch->getCondition(), branch->getIterator()));
+  for (auto& sum : llvm::instructions(kernel))
+    if (isDividedSum(sum)) sum.setOperand(1, hide(*sum.getOperand(1), sum.getIterator()));
 
   runKeepingLines(kernel, passes, Combine);
   for (llvm::Value* each : masks)
     if (auto* mask = llvm::cast_or_null<Instruction>(each)) {
+      if (llvm::isa<llvm::Constant>(mask->getOperand(0))) moveToRightOfUsers(*mask);
       mask->replaceAllUsesWith(mask->getOperand(0));
       mask->eraseFromParent();
     }
@@ -118,6 +139,7 @@ void optimiseAsNvcc(llvm::Function& kernel, const Layout& layout, Passes& passes
   runKeepingLines(kernel, passes, Rotate);
   combineAsNvvm(kernel, passes);
   runKeepingLines(kernel, passes, Hoist);
+  hoistCommonLoads(kernel);
   hoistRepeatedLoads(kernel);
   sinkCommonEnds(kernel);
   runKeepingLines(kernel, passes, Loops);
@@ -128,6 +150,8 @@ void optimiseAsNvcc(llvm::Function& kernel, const Layout& layout, Passes& passes
   relateAddresses(kernel);
   runKeepingLines(kernel, passes, Redundancy);
   dropRedundantAccesses(kernel, Redundant::LoadsAndStores);
+  moveLoadsToOtherArms(kernel);
+  hoistCommonLoads(kernel);
   sinkCommonEnds(kernel);
   runKeepingLines(kernel, passes, Loops);
   if (unrollPartly(kernel, passes)) foldConstantSums(kernel);

@@ -1,5 +1,6 @@
 #include "analyzer/lower/compiled/redundancy.h"
 
+#include "analyzer/lower/compiled/piece.h"
 #include "analyzer/lower/linear_address.h"
 #include "analyzer/lower/memory_access.h"
 
@@ -16,6 +17,7 @@ using llvm::Value;
 
 /// Keeps the searches linear in unrolled code.
 constexpr size_t MaxCandidates = 8;
+constexpr unsigned MaxStepsBack = 128;
 constexpr int64_t MaxAccessBytes = 16;
 
 int64_t bytesOf(const Instruction& access) {
@@ -104,7 +106,48 @@ void dropRedundantWithin(llvm::BasicBlock& block, Origins& origins, Redundant wh
   }
 }
 
+/// What the last store before a load, or a load after that store, has at its address.
+Value* valueBefore(llvm::LoadInst& load, Origins& origins) {
+  const auto& data = load.getDataLayout();
+  const LinearAddress address = linearise(*load.getPointerOperand(), data);
+  Instruction* access = &load;
+  for (unsigned steps = 0; steps < MaxStepsBack; ++steps) {
+    auto* before = access->getParent()->getSinglePredecessor();
+    access = access->getPrevNode() ? access->getPrevNode() : before ? before->getTerminator() : nullptr;
+    if (!access) break;
+    if (!isPlainShared(*access, origins)) {
+      if (access->mayWriteToMemory()) break;
+      continue;
+    }
+    const Value& pointer = *llvm::getLoadStorePointerOperand(access);
+    const bool stores = llvm::isa<llvm::StoreInst>(access);
+    if (llvm::getLoadStoreType(access) == load.getType() && areEqual(pointer, *load.getPointerOperand(), data))
+      return stores ? access->getOperand(0) : access;
+    const LinearAddress other = linearise(pointer, data);
+    if (stores && (baseOf(other) != baseOf(address) ||
+                   std::abs(int64_t{other.constant} - address.constant) < std::max(bytesOf(load), bytesOf(*access))))
+      break;
+  }
+  return nullptr;
+}
+
 } // namespace
+
+void forwardToLeadingLoads(Instruction& start, Stepping stepping) {
+  Origins origins(true);
+  for (auto& instruction :
+       llvm::make_early_inc_range(llvm::make_range(start.getIterator(), start.getParent()->end()))) {
+    if (instruction.mayWriteToMemory()) break;
+    const auto spans = spansOf(instruction);
+    if (!isPlainShared(instruction, origins) || !spans || spans->size() != 1 || spans->front().accesses != 1 ||
+        (spans->front().step != 0 && stepping == Stepping::Keep))
+      continue;
+    if (Value* known = valueBefore(llvm::cast<llvm::LoadInst>(instruction), origins)) {
+      instruction.replaceAllUsesWith(known);
+      instruction.eraseFromParent();
+    }
+  }
+}
 
 void relateAddresses(llvm::Function& kernel) {
   const llvm::DominatorTree dominators(kernel);

@@ -16,4 +16,10 @@ enum class Redundant : uint8_t { Loads, LoadsAndStores };
 /// stores that it overwrites unread.
 void dropRedundantAccesses(llvm::Function& kernel, Redundant what);
 
+/// What becomes of a load through a pointer that steps.
+enum class Stepping : uint8_t { Keep, Drop };
+
+/// Drops those loads between `start` and the next store whose value the straight code before them has at hand.
+void forwardToLeadingLoads(llvm::Instruction& start, Stepping stepping);
+
 } // namespace smemlint

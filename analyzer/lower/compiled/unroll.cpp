@@ -103,7 +103,7 @@ public:
     if (const unsigned asked = pragmaOf(loop).count; asked > 1) return asked * sizeOf(loop) <= PragmaSize ? asked : 0;
     if (!loop.isInnermost()) return 0;
     const unsigned trips = tripsOf(loop);
-    if (trips == 0 && boundOf(loop) != 0 && boundOf(loop) < MinRuntimeBound) return 0;
+    if (trips == 0 && boundOf(loop) != 0 && boundOf(loop) < MinRuntimeBound && loop.isOutermost()) return 0;
     unsigned count = trips == 0 || trips % 2 != 0 ? RuntimeCount : MaxPartialCount;
     while (count > 1 && ((trips % 2 == 0 && trips % count != 0) || count * sizeOf(loop) > PartialSize)) count /= 2;
     return count > 1 ? count : 0;
@@ -123,11 +123,16 @@ private:
     const bool runtime = trips == 0 && !fully;
     if (runtime && !isCheapCount(*evolution.getBackedgeTakenCount(&loop))) return false;
     const Pragma pragma = pragmaOf(loop);
-    if (runtime && boundOf(loop) != 0 && boundOf(loop) <= count) return splitOffRemainder(loop, count);
+    const bool isShort = runtime && boundOf(loop) != 0 && boundOf(loop) <= count;
+    if (isShort) {
+      const bool reached = boundOf(loop) == count;
+      if (!splitOffRemainder(loop, count)) return false;
+      if (!reached) return true;
+    }
 
     llvm::UnrollLoopOptions options{};
     options.Count = count;
-    options.Runtime = runtime;
+    options.Runtime = runtime && !isShort;
     options.UnrollRemainder = !loop.isOutermost() || llvm::getBooleanLoopAttribute(&loop, Nested);
     options.AllowExpensiveTripCount = true;
     options.SCEVExpansionBudget = ~0U;
@@ -138,7 +143,7 @@ private:
       loop.setLoopAlreadyUnrolled();
     if (result == llvm::LoopUnrollResult::PartiallyUnrolled && trips % count != 0)
       llvm::addStringMetadataToLoop(&loop, LeavesFromMiddle, 1);
-    return result != llvm::LoopUnrollResult::Unmodified;
+    return isShort || result != llvm::LoopUnrollResult::Unmodified;
   }
 
   /// LLVM would unroll such a short loop fully. NVVM still sends the lanes with fewer iterations to a remainder loop.

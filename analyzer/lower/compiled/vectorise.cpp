@@ -15,6 +15,8 @@ bool isMergeable(const Instruction& instruction, const MemoryAccess& access) {
   return access.mode.order == Order::Plain && (!primitiveOf(instruction) || access.mode.has(flag::Mergeable));
 }
 
+bool isStatic(const llvm::Value* array) { return array && !llvm::cast<llvm::GlobalVariable>(array)->isDeclaration(); }
+
 bool usesElement(const Instruction& load, unsigned index) {
   return llvm::any_of(load.users(), [&](const llvm::User* user) {
     const auto* position =
@@ -36,7 +38,7 @@ llvm::SmallVector<Span> elementsOf(const Instruction& instruction, const MemoryA
 }
 
 /// NVVM fills the gaps of a load only within an object that it knows to be whole.
-bool isOneObject(llvm::ArrayRef<Piece*> members, unsigned bytes) {
+bool isOneObject(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
   const auto promises = [&](const Piece* piece) {
     return llvm::cast<llvm::LoadInst>(piece->instruction)->getAlign() >= bytes;
   };
@@ -44,8 +46,10 @@ bool isOneObject(llvm::ArrayRef<Piece*> members, unsigned bytes) {
     return piece->instruction->getDebugLoc() == members.front()->instruction->getDebugLoc();
   };
   const Piece& first = *members.front();
+  // The load that carried the alignment is gone when the first field of a copy is not used.
+  const bool lostFirst = first.span.element >= 4 && used == 0b1110;
   return llvm::any_of(members, promises) ||
-         (first.span.element == 1 && !first.isScalar && llvm::all_of(members, sameCopy));
+         ((first.span.element == 1 || lostFirst) && !first.isScalar && llvm::all_of(members, sameCopy));
 }
 
 bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
@@ -54,7 +58,7 @@ bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
   if (used == (1U << count) - 1) return true;
   if (!first.isStore && first.isScalar && count == 8) return used == 0b1'1111 || used == 0b111'1111;
   if (first.isStore || count != 4) return false;
-  return used == 0b0111 || (used != 0b0011 && isOneObject(members, bytes));
+  return used == 0b0111 || (used != 0b0011 && isOneObject(members, bytes, used));
 }
 
 class Vectoriser {
@@ -68,7 +72,12 @@ public:
     }
     for (auto& piece : pieces) piece.span.alignment = declaredAlignment(piece);
     cutChains(pieces, runs);
-    joinPieces(pieces, flow.dominators(), accepts);
+    joinPieces(pieces, flow.dominators(), [&](llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
+      if (!accepts(members, bytes, used) || fillsAcrossElements(members, bytes, used)) return false;
+      if (members.front()->isStore) sinkStore(*members.front(), *members.back());
+      return true;
+    });
+    completeCopies();
     alignAsRegisters(pieces, addresses, layout, flow);
 
     llvm::MapVector<Instruction*, llvm::SmallVector<Span>> spans;
@@ -89,6 +98,38 @@ private:
     unsigned variable = WidestAccess;
     Alignment promised; ///< By some access through this base, relative to the base.
   };
+
+  /// The gaps between the fields of different structs stay open.
+  bool fillsAcrossElements(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) const {
+    const Piece& first = *members.front();
+    const auto array = layout.indexOf.find(addresses[first.base].array);
+    if (first.isScalar || first.span.element != 1 || std::has_single_bit(used + 1) || array == layout.indexOf.end())
+      return false;
+    const uint64_t size = layout.arrays[array->second].elementBytes;
+    return size > 1 && size < bytes;
+  }
+
+  /// The copy of an aligned pair of words loads both whole, even if only half of one is used.
+  void completeCopies() {
+    for (auto [word, half] : llvm::zip(pieces, llvm::drop_begin(pieces))) {
+      const int64_t into = half.offset() - word.offset() - 4;
+      if (half.isStore || half.isScalar || !isStatic(addresses[half.base].array) || word.span.bytes != 4 ||
+          half.span.bytes != 2 || word.base != half.base || (into != 0 && into != 2) ||
+          !word.span.alignment.allows(8) || word.span.alignment.intoChunk(8) != 0 ||
+          word.instruction->getDebugLoc() != half.instruction->getDebugLoc())
+        continue;
+      half.span.offset -= static_cast<int32_t>(into);
+      half.span.bytes = 4;
+      half.span.used = 0b11;
+    }
+  }
+
+  /// A vector is stored where its last element was, so the loads of its elements are no longer kept apart.
+  static void sinkStore(Piece& first, Piece& last) {
+    const auto readsBack = [&](const Piece& piece) { return !piece.isStore && piece.base == first.base; };
+    if (first.instruction->comesBefore(last.instruction) && std::none_of(&first, &last, readsBack))
+      first.instruction->moveBefore(last.instruction->getIterator());
+  }
 
   void visit(Instruction& instruction) {
     const auto primitive = primitiveOf(instruction);
@@ -137,9 +178,6 @@ private:
   /// NVVM moves an access past those that provably touch other bytes.
   void pass(const Piece& piece, unsigned bytes) {
     const auto* array = addresses[piece.base].array;
-    const auto isStatic = [](const llvm::Value* variable) {
-      return !llvm::cast<llvm::GlobalVariable>(variable)->isDeclaration();
-    };
     for (auto entry = open.begin(); entry != open.end();) {
       const auto [base, isStore] = entry->first;
       const auto* other = addresses[base].array;
