@@ -13,6 +13,8 @@ endif()
 
 option(SMEMLINT_WERROR "Treat compiler warnings as errors" OFF)
 include(CTest)
+include(GNUInstallDirs)
+set(SMEMLINT_LIBRARY_FOLDER lib/smemlint)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 

@@ -1,1 +1,11 @@
-smemlint_layer(rules . USES model PRECOMPILE <algorithm> <map> <string> <vector> <fmt/format.h>)
+smemlint_layer(rules . USES model hardware PRECOMPILE <algorithm> <map> <string> <vector> <fmt/format.h>)
+
+file(GLOB pages CONFIGURE_DEPENDS smem-*/README.md)
+set(entries "")
+foreach(page ${pages})
+  cmake_path(GET page PARENT_PATH folder)
+  cmake_path(GET folder FILENAME id)
+  smemlint_literal(text ${page})
+  string(APPEND entries "pageOf(\"${id}\", ${text}),\n")
+endforeach()
+smemlint_generate(smemlint_rules pages.inc "${entries}")

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/model/finding.h"
-#include "analyzer/model/settings.h"
+#include "analyzer/model/report.h"
 
 #include <span>
 
@@ -17,5 +17,8 @@ struct Rule {
 };
 
 std::span<const Rule> allRules();
+
+/// Each rule's README.md, as the program was built with it.
+std::span<const RulePage> rulePages();
 
 } // namespace smemlint

@@ -1,4 +1,21 @@
-add_executable(smemlint cli/main.cpp cli/command_line.cpp)
+set(layers smemlint_driver smemlint_compile smemlint_report smemlint_rules smemlint_model)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp lsp/*.cpp)
+add_executable(smemlint ${sources})
 smemlint_options(smemlint)
 target_compile_definitions(smemlint PRIVATE SMEMLINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(smemlint PRIVATE smemlint_driver smemlint_compile smemlint_report smemlint_model smemlint_llvm)
+target_link_libraries(smemlint PRIVATE ${layers} smemlint_llvm nlohmann_json::nlohmann_json)
+target_precompile_headers(smemlint PRIVATE <fmt/format.h> <nlohmann/json.hpp> <llvm/Support/Error.h>)
+set_target_properties(smemlint PROPERTIES INSTALL_RPATH "$ORIGIN/../${SMEMLINT_LIBRARY_FOLDER}")
+install(TARGETS smemlint RUNTIME DESTINATION bin)
+
+if(EXISTS ${SMEMLINT_CLANG_INCLUDE}/clang-tidy/ClangTidyCheck.h)
+  # Clang-tidy's own symbols come from the program that loads the plugin.
+  add_library(smemlint-tidy MODULE tidy/file_findings.cpp tidy/module.cpp)
+  smemlint_options(smemlint-tidy)
+  target_link_libraries(smemlint-tidy PRIVATE ${layers} smemlint_clang)
+  set_target_properties(smemlint-tidy PROPERTIES INSTALL_RPATH "$ORIGIN")
+  install(TARGETS smemlint-tidy LIBRARY DESTINATION ${SMEMLINT_LIBRARY_FOLDER})
+else()
+  message(WARNING "Clang 22 has no clang-tidy headers here, so the plugin is not built")
+endif()

@@ -38,6 +38,7 @@ std::string databaseAbove(StringRef folder) {
 } // namespace
 
 llvm::Expected<const Databases::Entries&> Databases::entriesFor(StringRef sourceFolder) {
+  if (folder == NoDatabase) return loaded[""];
   std::string file = folder.value_or("");
   if (!folder) file = databaseAbove(realPathOf(sourceFolder));
   if (folder && !llvm::sys::fs::is_regular_file(file)) file += ("/" + FileName).str();

@@ -7,6 +7,9 @@
 
 namespace smemlint {
 
+/// As the folder, it keeps any database from being read.
+constexpr const char* NoDatabase = "none";
+
 class Databases {
 public:
   /// With `folder`, only the database there is used.

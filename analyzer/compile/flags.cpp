@@ -1,5 +1,6 @@
 #include "analyzer/compile/flags.h"
 
+#include "analyzer/compile/project.h"
 #include "analyzer/compile/source_text.h"
 #include "analyzer/compile/toolkit.h"
 
@@ -11,6 +12,8 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/StringSaver.h>
+
+#include <dlfcn.h>
 
 namespace smemlint {
 namespace {
@@ -166,8 +169,15 @@ llvm::Error translate(const std::vector<std::string>& arguments, Translation& in
   return llvm::Error::success();
 }
 
+/// They lie beside this library, in the build folder as well as once it is installed.
+std::string bundledHeaders() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<const void*>(&bundledHeaders), &library);
+  return realPathOf(llvm::sys::path::parent_path(realPathOf(library.dli_fname)).str() + "/headers");
+}
+
 std::vector<std::string> headerArguments(const std::optional<Toolkit>& toolkit) {
-  const std::string headers = SMEMLINT_HEADERS;
+  const std::string headers = bundledHeaders();
   std::vector<std::string> arguments;
   if (toolkit) {
     // Clang's own search would refuse a toolkit that has only headers.
@@ -192,9 +202,11 @@ std::vector<std::string> headerArguments(const std::optional<Toolkit>& toolkit) 
 
 } // namespace
 
-llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const BuildFlags& build) {
+llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const BuildFlags& build, const BuildFlags& configured) {
   Translation user{.directory = build.directory};
   if (auto error = translate(build.words, user)) return error;
+  user.directory = configured.directory;
+  if (auto error = translate(configured.words, user)) return error;
   user.directory.clear();
   if (auto error = translate(settings.compilerFlags, user)) return error;
   auto toolkit = findToolkit(settings.toolkit);

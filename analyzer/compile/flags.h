@@ -7,7 +7,7 @@
 
 namespace smemlint {
 
-/// An entry of a compile database.
+/// An entry of a compile database, or the flags of a configuration file.
 struct BuildFlags {
   std::string directory;
   std::vector<std::string> words;
@@ -20,7 +20,8 @@ struct CompileCommand {
   std::optional<std::string> toolkit;
 };
 
-/// The settings' own flags come after those of the build.
-llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const BuildFlags& build = {});
+/// The flags of the build come first, then those of the configuration file, and the settings' own last.
+llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const BuildFlags& build = {},
+                                              const BuildFlags& configured = {});
 
 } // namespace smemlint

@@ -23,6 +23,8 @@ public:
   /// The project is the git checkout around `folder`, or else the highest folder just above it with a build file.
   explicit Project(const std::string& folder);
 
+  const std::string& folder() const { return root; }
+
   /// The file nearest to `includer` whose path ends in `name`, whatever its letter case and slashes.
   std::optional<std::string> findHeader(llvm::StringRef name, llvm::StringRef includer) const;
 

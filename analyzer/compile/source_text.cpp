@@ -1,8 +1,12 @@
 #include "analyzer/compile/source_text.h"
 
+#include "analyzer/compile/project.h"
+
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/xxhash.h>
 
 namespace smemlint {
 
@@ -17,10 +21,40 @@ std::optional<std::string> convertToUtf8(llvm::StringRef bytes) {
   return text;
 }
 
-std::string readSource(const std::string& path) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) return "";
-  return convertToUtf8((*file)->getBuffer()).value_or((*file)->getBuffer().str());
+std::string readSource(const std::string& path) { return readCurrent(path, {}); }
+
+std::string encodeLike(llvm::StringRef original, llvm::StringRef text) {
+  const bool wide = llvm::hasUTF16ByteOrderMark({original.data(), original.size()}) && original.size() % 2 == 0;
+  std::string bytes = original.take_front(wide ? 2 : 0).str();
+  if (original.consume_front("\xEF\xBB\xBF")) bytes = "\xEF\xBB\xBF";
+  if (!wide && llvm::json::isUTF8(original)) return bytes + text.str();
+  llvm::SmallVector<llvm::UTF16> units;
+  llvm::convertUTF8ToUTF16String(text, units);
+  for (const llvm::UTF16 unit : units) {
+    const auto low = static_cast<char>(unit);
+    const auto high = static_cast<char>(unit >> 8);
+    if (!wide)
+      bytes += low;
+    else
+      bytes += original.starts_with("\xFF") ? std::string{low, high} : std::string{high, low};
+  }
+  return bytes;
 }
+
+std::optional<std::string> readBytes(const std::string& path, const Unsaved& unsaved) {
+  if (!unsaved.empty())
+    if (const auto found = unsaved.find(realPathOf(path)); found != unsaved.end()) return found->second;
+  // A device or a pipe might never end.
+  if (!llvm::sys::fs::is_regular_file(path)) return std::nullopt;
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  return file ? std::optional((*file)->getBuffer().str()) : std::nullopt;
+}
+
+std::string readCurrent(const std::string& path, const Unsaved& unsaved) {
+  std::string bytes = readBytes(path, unsaved).value_or("");
+  return convertToUtf8(bytes).value_or(std::move(bytes));
+}
+
+uint64_t hashOf(llvm::StringRef bytes) { return llvm::xxh3_64bits(bytes); }
 
 } // namespace smemlint

@@ -1,6 +1,8 @@
 // Reads source files as UTF-8, however they were saved.
 #pragma once
 
+#include "analyzer/model/settings.h"
+
 #include <llvm/ADT/StringRef.h>
 
 #include <optional>
@@ -13,5 +15,16 @@ std::optional<std::string> convertToUtf8(llvm::StringRef bytes);
 
 /// Empty when the file cannot be read.
 std::string readSource(const std::string& path);
+
+/// `text` in the encoding of `original`, with its byte order mark.
+std::string encodeLike(llvm::StringRef original, llvm::StringRef text);
+
+/// The bytes of a regular file, or the text that stands in for it.
+std::optional<std::string> readBytes(const std::string& path, const Unsaved& unsaved = {});
+
+/// As `readSource`, where unsaved text takes the file's place.
+std::string readCurrent(const std::string& path, const Unsaved& unsaved);
+
+uint64_t hashOf(llvm::StringRef bytes);
 
 } // namespace smemlint

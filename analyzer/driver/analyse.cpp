@@ -4,7 +4,7 @@
 #include "analyzer/driver/analyse_file.h"
 #include "analyzer/driver/cache.h"
 #include "analyzer/driver/combine.h"
-#include "analyzer/driver/inputs.h"
+#include "analyzer/driver/plan.h"
 #include "analyzer/driver/workers.h"
 #include "analyzer/report/json.h"
 #include "analyzer/report/json_reader.h"
@@ -16,32 +16,33 @@
 namespace smemlint {
 namespace {
 
-struct Job {
-  Source source;
-  CompileCommand command;
-};
-
-Report failedFile(const std::string& path, std::string reason, bool read) {
-  return {.files = {
-              {.path = path, .status = Status::Failed, .errors = {{{.file = path}, std::move(reason)}}, .read = read}}};
-}
-
-std::string runJob(const Job& job, const Selection& selection, const Settings& settings) {
+std::string runJob(const Job& job) {
+  const Settings& settings = job.settings;
   const Project project(job.source.folder);
-  std::optional<CacheEntry> cached;
-  if (settings.cacheFolder) cached.emplace(*settings.cacheFolder, job.source.path, job.command, settings);
-  if (auto report = cached ? cached->load(project) : std::nullopt) return std::move(*report);
-  const FileResult result = analyseFile(job.source.path, job.command, project, selection, settings);
+  const auto cached = settings.cacheFolder ? std::optional(CacheEntry::ofReport(job)) : std::nullopt;
+  if (auto stored = cached ? cached->load(project, settings.unsaved) : std::nullopt) return std::move(stored->value);
+  Parser parser(job, project);
+  // A file that has been edited once will probably be edited again.
+  if (cached && (settings.expectsEdits || cached->isOutdatedBy(job.source.path, settings.unsaved))) parser.precompile(true);
+  const FileResult result = analyseFile(job, parser, project);
   std::string report = jsonReport(result.report);
   if (cached) cached->store(report, result.dependencies);
   return report;
 }
 
 Report reportFrom(const Job& job, const Outcome& outcome) {
-  if (outcome.failure) return failedFile(job.source.path, *outcome.failure, true);
-  auto report = readJsonReport(outcome.output);
-  if (const auto* problem = std::get_if<std::string>(&report)) return failedFile(job.source.path, *problem, true);
+  auto report = outcome.failure ? *outcome.failure : readJsonReport(outcome.output);
+  if (const auto* problem = std::get_if<std::string>(&report))
+    return {.files = {failedFile(job.source.path, *problem, true)}};
   return std::get<Report>(std::move(report));
+}
+
+Report finish(std::vector<Report> parts, const Settings& settings) {
+  Report report = combine(std::move(parts));
+  if (!settings.notes) hideNotes(report);
+  if (settings.fixes != FixEffort::ForMending && !settings.shard) withdrawUnconfirmedFixes(report);
+  report.triedProofs = settings.prove;
+  return report;
 }
 
 /// An option that matches nothing is probably mistyped, and would make a run look clean.
@@ -75,45 +76,33 @@ llvm::Error checkShards(const std::vector<Report>& reports) {
 
 llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings,
                                const Progress& progress) {
-  auto usual = compileCommand(settings);
-  if (!usual) return usual.takeError();
-  auto selection = select(settings);
-  if (!selection) return selection.takeError();
-  Databases databases(settings.database);
-  auto sources = findSources(inputs, databases);
-  if (!sources) return sources.takeError();
-
-  std::vector<Report> parts{{.toolkit = usual->toolkit}};
-  std::vector<Job> jobs;
-  for (const auto& [index, source] : llvm::enumerate(*sources)) {
-    if (settings.shard && index % settings.shard->count != settings.shard->index - 1) continue;
-    auto flags = databases.flagsFor(source.path);
-    if (!flags) return flags.takeError();
-    auto command = compileCommand(settings, *flags);
-    if (!command)
-      parts.push_back(failedFile(source.path, "its compile command: " + toString(command.takeError()), true));
-    else if (source.problem)
-      parts.push_back(failedFile(source.path, *source.problem, false));
-    else
-      jobs.push_back({source, std::move(*command)});
-  }
-
+  auto plan = planFor(inputs, settings);
+  if (!plan) return plan.takeError();
+  const std::vector<Job>& jobs = plan->jobs;
+  std::vector<Report> parts{std::move(plan->rest)};
   size_t done = 0;
   if (progress) progress(done, jobs.size());
   runInWorkers(
-      jobs.size(), {settings.jobs, settings.timeLimit},
-      [&](size_t job) { return runJob(jobs[job], *selection, settings); },
+      jobs.size(), {settings.jobs, settings.timeLimit}, [&](size_t job) { return runJob(jobs[job]); },
       [&](size_t job, const Outcome& outcome) {
-        parts.push_back(reportFrom(jobs[job], outcome));
+        std::erase_if(parts.emplace_back(reportFrom(jobs[job], outcome)).findings,
+                      [&](const Finding& finding) { return plan->configurations.excludes(finding.location.file); });
         if (progress) progress(++done, jobs.size());
       });
   if (settings.cacheFolder) pruneCache(*settings.cacheFolder);
 
-  Report report = combine(std::move(parts), settings.notes);
+  Report report = finish(std::move(parts), settings);
   report.shard = settings.shard;
-  report.triedProofs = settings.prove;
   if (!settings.shard) report.unmatchedOptions = findUnmatchedOptions(report, settings);
   return report;
+}
+
+void precompileHeaders(const std::string& path, const Settings& settings) {
+  if (const auto plan = llvm::expectedToOptional(planFor({path}, settings)))
+    for (const Job& job : plan->jobs) {
+      const Project project(job.source.folder);
+      Parser(job, project).precompile(true);
+    }
 }
 
 llvm::Expected<Report> mergeReports(const std::vector<std::string>& paths, const Settings& settings) {
@@ -127,9 +116,7 @@ llvm::Expected<Report> mergeReports(const std::vector<std::string>& paths, const
     parts.push_back(std::get<Report>(std::move(report)));
   }
   if (auto error = checkShards(parts)) return error;
-  Report report = combine(std::move(parts), settings.notes);
-  report.triedProofs = settings.prove;
-  return report;
+  return finish(std::move(parts), settings);
 }
 
 } // namespace smemlint

@@ -17,6 +17,9 @@ using Progress = std::function<void(size_t done, size_t total)>;
 llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings,
                                const Progress& progress = {});
 
+/// Puts the file's headers into the cache, so that later analyses parse only its own text. It runs in this process.
+void precompileHeaders(const std::string& path, const Settings& settings);
+
 /// Fails when a file is no JSON report, or when the reports are shards and one is missing.
 llvm::Expected<Report> mergeReports(const std::vector<std::string>& paths, const Settings& settings);
 

@@ -1,11 +1,7 @@
 // Takes one file through every stage.
 #pragma once
 
-#include "analyzer/compile/flags.h"
-#include "analyzer/compile/project.h"
-#include "analyzer/driver/selection.h"
-#include "analyzer/model/dependencies.h"
-#include "analyzer/model/report.h"
+#include "analyzer/driver/parser.h"
 
 namespace smemlint {
 
@@ -14,7 +10,6 @@ struct FileResult {
   Dependencies dependencies;
 };
 
-FileResult analyseFile(const std::string& path, const CompileCommand& command, const Project& project,
-                       const Selection& selection, const Settings& settings);
+FileResult analyseFile(const Job& job, Parser& parser, const Project& project);
 
 } // namespace smemlint

@@ -1,5 +1,6 @@
 #include "analyzer/driver/cache.h"
 
+#include "analyzer/compile/source_text.h"
 #include "analyzer/driver/output.h"
 
 #include <fmt/format.h>
@@ -9,7 +10,6 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SHA256.h>
-#include <llvm/Support/xxhash.h>
 #include <nlohmann/json.hpp>
 
 #include <link.h>
@@ -20,7 +20,9 @@ namespace {
 namespace fs = llvm::sys::fs;
 using Json = nlohmann::json;
 
-constexpr int Format = 1;
+constexpr int Format = 2;
+/// Preambles are large, and must not push the reports out.
+constexpr const char* PreambleFolder = "/preambles";
 
 std::string encode(const Json& json) {
   std::string bytes;
@@ -46,62 +48,92 @@ Json loadedCode() {
   return files;
 }
 
+Json keyOf(const std::map<std::string, Number>& arguments) {
+  Json key = Json::object();
+  for (const auto& [name, value] : arguments) key[name] = fmt::format("{:a}", value);
+  return key;
+}
+
 /// Whatever in the settings can change one file's report.
 Json keyOf(const Settings& settings) {
-  Json arguments = Json::object();
-  for (const auto& [name, value] : settings.arguments) arguments[name] = fmt::format("{:a}", value);
+  Json launches = Json::array();
+  for (const auto& [kernels, launch] : settings.launches)
+    launches.push_back(
+        {kernels, launch.block.value_or(Dim3{}), launch.sharedBytes.value_or(~uint64_t{0}), keyOf(launch.arguments)});
   return {settings.bankModel,
           settings.checks,
           settings.kernels,
           settings.allowExitedThreads,
           settings.prove,
           settings.explainBarriers,
+          settings.severities,
+          std::min(settings.fixes, FixEffort::Thorough),
+          settings.mapsAccesses,
           settings.solverLimit,
           settings.block.value_or(Dim3{}),
           settings.grid.value_or(Dim3{}),
           settings.blockIndex ? Json(*settings.blockIndex) : Json(),
           settings.sharedBytes.value_or(~uint64_t{0}),
-          arguments,
+          keyOf(settings.arguments),
+          launches,
           settings.maxSteps};
 }
 
-bool isCurrent(const Json& entry, const Project& project) {
-  for (const auto& [file, hash] : entry.at("contents").items()) {
-    const auto contents = llvm::MemoryBuffer::getFile(file);
-    if (!contents || llvm::xxh3_64bits((*contents)->getBuffer()) != hash) return false;
-  }
-  return llvm::none_of(entry.at("absent"), [](const Json& file) { return fs::exists(file.get<std::string>()); }) &&
-         llvm::all_of(entry.at("searches"), [&](const Json& search) {
-           const auto [name, includer] = search.at(0).get<std::pair<std::string, std::string>>();
-           return project.findHeader(name, includer).value_or("") == search.at(1).get<std::string>();
+std::string nameFor(const Job& job, const Json& rest) {
+  const Json key{Format, loadedCode(), realPathOf("."), job.source.path, job.command.arguments, rest};
+  // LLVM's pruning touches only files with this prefix.
+  return "/llvmcache-" + digestOf(encode(key));
+}
+
+bool hasHash(const std::string& file, uint64_t hash, const Unsaved& unsaved) {
+  const auto bytes = readBytes(file, unsaved);
+  return bytes && hashOf(*bytes) == hash;
+}
+
+bool isCurrent(const Dependencies& dependencies, const Project& project, const Unsaved& unsaved) {
+  return llvm::all_of(dependencies.contents, [&](const auto& file) { return hasHash(file.first, file.second, unsaved); }) &&
+         llvm::none_of(dependencies.absent, [](const std::string& file) { return fs::exists(file); }) &&
+         llvm::all_of(dependencies.searches, [&](const auto& search) {
+           return project.findHeader(search.first.first, search.first.second).value_or("") == search.second;
          });
 }
 
 } // namespace
 
-CacheEntry::CacheEntry(const std::string& folder, const std::string& source, const CompileCommand& command,
-                       const Settings& settings) {
-  const Json key{Format,         loadedCode(), realPathOf("."), source, command.arguments, command.namesArchitecture,
-                 keyOf(settings)};
-  // LLVM's pruning touches only files with this prefix.
-  path = folder + "/llvmcache-" + digestOf(encode(key));
+CacheEntry CacheEntry::ofReport(const Job& job) {
+  return CacheEntry(*job.settings.cacheFolder + nameFor(job, {job.command.namesArchitecture, keyOf(job.settings)}));
 }
 
-std::optional<std::string> CacheEntry::load(const Project& project) const {
+CacheEntry CacheEntry::ofPreamble(const Job& job, const std::string& text) {
+  return CacheEntry(*job.settings.cacheFolder + PreambleFolder + nameFor(job, text));
+}
+
+std::optional<CacheEntry::Stored> CacheEntry::read() const {
   const auto file = llvm::MemoryBuffer::getFile(path);
   if (!file) return std::nullopt;
   const auto [digest, body] = (*file)->getBuffer().split('\n');
   if (digest != digestOf(body)) return std::nullopt;
   const Json entry = Json::from_cbor(body, true, false);
-  if (entry.is_discarded() || !isCurrent(entry, project)) return std::nullopt;
-  return entry.at("report");
+  if (entry.is_discarded()) return std::nullopt;
+  return Stored{entry.at("value"), {entry.at("contents"), entry.at("absent"), entry.at("searches")}};
 }
 
-void CacheEntry::store(const std::string& report, const Dependencies& dependencies) const {
+std::optional<CacheEntry::Stored> CacheEntry::load(const Project& project, const Unsaved& unsaved) const {
+  auto stored = read();
+  if (stored && !isCurrent(stored->dependencies, project, unsaved)) stored.reset();
+  return stored;
+}
+
+bool CacheEntry::isOutdatedBy(const std::string& file, const Unsaved& unsaved) const {
+  auto stored = read();
+  return stored && !hasHash(file, stored->dependencies.contents[file], unsaved);
+}
+
+void CacheEntry::store(const std::string& value, const Dependencies& dependencies) const {
   const std::string body = encode({{"contents", dependencies.contents},
                                    {"absent", dependencies.absent},
                                    {"searches", dependencies.searches},
-                                   {"report", report}});
+                                   {"value", value}});
   if (fs::create_directories(llvm::sys::path::parent_path(path))) return;
   llvm::consumeError(writeWhole(path, digestOf(body) + "\n" + body));
 }
@@ -112,6 +144,8 @@ void pruneCache(const std::string& folder) {
   policy.MaxSizeBytes = uint64_t{1} << 30;
   policy.MaxSizePercentageOfAvailableSpace = 0;
   llvm::pruneCache(folder, policy);
+  policy.Interval = std::chrono::seconds(0);
+  llvm::pruneCache(folder + PreambleFolder, policy);
 }
 
 } // namespace smemlint

@@ -1,26 +1,37 @@
-// Keeps each file's report for as long as nothing that decided it has changed. The cache is only ever a shortcut: an
-// entry that is damaged or stale is not used, and one that cannot be written is not missed.
+// Keeps each file's report, and its precompiled headers, for as long as nothing that decided them changes.
 #pragma once
 
-#include "analyzer/compile/flags.h"
 #include "analyzer/compile/project.h"
+#include "analyzer/driver/job.h"
 #include "analyzer/model/dependencies.h"
 
 namespace smemlint {
 
+/// A damaged entry counts as absent, and one that cannot be written is only a lost saving.
 class CacheEntry {
 public:
-  CacheEntry(const std::string& folder, const std::string& source, const CompileCommand& command,
-             const Settings& settings);
+  struct Stored {
+    std::string value;
+    Dependencies dependencies;
+  };
 
-  std::optional<std::string> load(const Project& project) const;
-  void store(const std::string& report, const Dependencies& dependencies) const;
+  static CacheEntry ofReport(const Job& job);
+  static CacheEntry ofPreamble(const Job& job, const std::string& text);
+
+  std::optional<Stored> load(const Project& project, const Unsaved& unsaved) const;
+  /// Whether it was stored for another text of this file.
+  bool isOutdatedBy(const std::string& file, const Unsaved& unsaved) const;
+  void store(const std::string& value, const Dependencies& dependencies) const;
+  /// A path for what is too large to be part of the value.
+  std::string attachment() const { return path + "-data"; }
 
 private:
+  explicit CacheEntry(std::string path) : path(std::move(path)) {}
+  std::optional<Stored> read() const;
+
   std::string path;
 };
 
-/// Removes entries that have not been used for a month, and the oldest beyond a gibibyte.
 void pruneCache(const std::string& folder);
 
 } // namespace smemlint

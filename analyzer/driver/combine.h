@@ -5,6 +5,11 @@
 
 namespace smemlint {
 
-Report combine(std::vector<Report> parts, bool keepNotes);
+Report combine(std::vector<Report> parts);
+
+void hideNotes(Report& report);
+
+/// An edit in a header was verified for one file. Where others launch its kernels differently, it becomes advice.
+void withdrawUnconfirmedFixes(Report& report);
 
 } // namespace smemlint

@@ -2,6 +2,7 @@
 
 #include "analyzer/compile/project.h"
 #include "analyzer/compile/source_text.h"
+#include "analyzer/model/sorting.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -18,6 +19,7 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 using llvm::StringRef;
 
+constexpr size_t MaxFilesForIncluder = 50'000;
 const StringRef OtherExtensions[] = {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".cpp", ".cc", ".cxx"};
 
 Source sourceAt(const std::string& file, const std::string& folder) {
@@ -75,9 +77,7 @@ void addFolder(const std::string& folder, const std::vector<std::string>& compil
   IncludeGraph graph(folder);
   for (const std::string& file : listFiles(folder, unreadable)) {
     const std::string extension = path::extension(file).lower();
-    if (StringRef(file).contains("CMakeFiles/") ||
-        (extension != ".cu" && !llvm::is_contained(OtherExtensions, extension)))
-      continue;
+    if (StringRef(file).contains("CMakeFiles/") || !isSourceName(file)) continue;
     const std::string real = realPathOf(file);
     if (extension == ".cu" || std::ranges::binary_search(compiled, real))
       cudaFiles.emplace(real, file);
@@ -130,6 +130,28 @@ llvm::Expected<std::vector<Source>> findSources(const std::vector<std::string>& 
   std::erase_if(sources, [&](const Source& source) { return !seen.insert(realPathOf(source.path)).second; });
   std::ranges::sort(sources, {}, &Source::path);
   return sources;
+}
+
+bool isSourceName(StringRef path) {
+  const std::string extension = path::extension(path).lower();
+  return extension == ".cu" || llvm::is_contained(OtherExtensions, extension);
+}
+
+std::optional<std::string> findIncluder(const std::string& header) {
+  const std::string real = realPathOf(header);
+  const std::string folder = path::parent_path(real).str();
+  std::map<std::string, std::string> unreadable;
+  std::vector<std::string> files = listFiles(Project(folder).folder(), unreadable, MaxFilesForIncluder);
+  std::erase_if(files, [](StringRef file) { return !file.ends_with_insensitive(".cu"); });
+  sortStably(files,
+                           [&](const std::string& file) { return real.end() - std::ranges::mismatch(real, file).in1; });
+  IncludeGraph graph(folder);
+  std::set<std::string> included;
+  for (const std::string& file : files) {
+    graph.addIncludedBy(file, included);
+    if (included.contains(real)) return file;
+  }
+  return std::nullopt;
 }
 
 std::string displayPath(StringRef path, StringRef like) {

@@ -15,6 +15,12 @@ struct Source {
 /// includes.
 llvm::Expected<std::vector<Source>> findSources(const std::vector<std::string>& inputs, Databases& databases);
 
+/// Whether its extension is that of CUDA or C++ text.
+bool isSourceName(llvm::StringRef path);
+
+/// The nearest CUDA source of the project that includes the header, judged by the text alone.
+std::optional<std::string> findIncluder(const std::string& header);
+
 /// A path as reports show it: relative if it lies in the working folder and `like` is relative.
 std::string displayPath(llvm::StringRef path, llvm::StringRef like);
 

@@ -7,18 +7,15 @@
 namespace smemlint {
 namespace {
 
-int64_t wasteOf(const Finding& finding) {
-  return finding.conflict
-             ? static_cast<int64_t>(finding.conflict->wavefronts.worst - finding.conflict->wavefronts.ideal)
-             : 0;
-}
+int64_t wasteOf(const Finding& finding) { return finding.conflict ? finding.conflict->waste() : 0; }
 
 /// The worst comes first. The rest of the key only makes the choice independent of the order of the files.
 auto rankOf(const Finding& finding) {
   return std::tuple<int, bool, int64_t, const Location&, const std::string&, const std::string&, size_t,
-                    const std::string&, const std::vector<Related>&>(
+                    const std::string&, const std::vector<Related>&, bool, std::string_view>(
       -static_cast<int>(finding.severity), finding.conflict.has_value(), -wasteOf(finding), finding.location,
-      finding.rule, finding.kernel, finding.message.size(), finding.message, finding.related);
+      finding.rule, finding.kernel, finding.message.size(), finding.message, finding.related, !finding.editingFix(),
+ finding.editingFix() ? std::string_view(finding.editingFix()->source) : "");
 }
 
 } // namespace

@@ -5,42 +5,57 @@
 namespace smemlint {
 namespace {
 
-llvm::Expected<llvm::GlobPattern> globOf(llvm::StringRef option, llvm::StringRef text) {
+llvm::Expected<llvm::GlobPattern> globOf(llvm::StringRef text) {
   auto glob = llvm::GlobPattern::create(text);
   if (glob) return glob;
-  return llvm::createStringError(option + ": '" + text + "' is no glob: " + toString(glob.takeError()));
+  return llvm::createStringError("'" + text + "' is no glob: " + toString(glob.takeError()));
 }
 
 } // namespace
 
-llvm::Expected<Selection> select(const Settings& settings) {
+std::vector<llvm::StringRef> ruleIds() {
+  std::vector<llvm::StringRef> ids;
+  for (const Rule& rule : allRules()) ids.emplace_back(rule.id);
+  return ids;
+}
+
+llvm::StringRef nearestOf(const std::vector<llvm::StringRef>& names, llvm::StringRef given) {
+  return *std::ranges::min_element(names, {}, [&](llvm::StringRef name) {
+    return std::pair(!name.contains_insensitive(given), name.edit_distance_insensitive(given));
+  });
+}
+
+llvm::Expected<std::vector<Rule>> selectRules(llvm::StringRef checks) {
   const auto rules = allRules();
   std::vector<bool> enabled(rules.size(), true);
-  for (llvm::StringRef item : llvm::split(settings.checks, ',')) {
+  for (llvm::StringRef item : llvm::split(checks, ',')) {
     item = item.trim();
     if (item.empty()) continue;
     const bool enables = !item.consume_front("-");
-    auto glob = globOf("--checks", item);
+    auto glob = globOf(item);
     if (!glob) return glob.takeError();
     bool matched = false;
-    std::vector<llvm::StringRef> ids;
     for (const auto& [index, rule] : llvm::enumerate(rules)) {
-      ids.emplace_back(rule.id);
       if (!glob->match(rule.id)) continue;
       matched = true;
       enabled[index] = enables;
     }
     if (!matched)
-      return llvm::createStringError("--checks: '" + item + "' matches no rule; the rules are " +
-                                     llvm::join(ids, ", "));
+      return llvm::createStringError("'" + item + "' matches no rule; did you mean '" + nearestOf(ruleIds(), item) +
+                                     "'? The rules are " + llvm::join(ruleIds(), ", "));
   }
-
-  auto kernels = globOf("--kernel", settings.kernels);
-  if (!kernels) return kernels.takeError();
-  Selection selection{.kernels = std::move(*kernels)};
+  std::vector<Rule> chosen;
   for (const auto& [index, rule] : llvm::enumerate(rules))
-    if (enabled[index]) selection.rules.push_back(rule);
-  return selection;
+    if (enabled[index]) chosen.push_back(rule);
+  return chosen;
+}
+
+llvm::Expected<Selection> select(const Settings& settings) {
+  auto rules = selectRules(settings.checks);
+  if (!rules) return llvm::createStringError("--checks: " + toString(rules.takeError()));
+  auto kernels = globOf(settings.kernels);
+  if (!kernels) return llvm::createStringError("--kernel: " + toString(kernels.takeError()));
+  return Selection{.rules = std::move(*rules), .kernels = std::move(*kernels)};
 }
 
 } // namespace smemlint

@@ -13,5 +13,11 @@ struct Selection {
 };
 
 llvm::Expected<Selection> select(const Settings& settings);
+llvm::Expected<std::vector<Rule>> selectRules(llvm::StringRef checks);
+
+std::vector<llvm::StringRef> ruleIds();
+
+/// The name that was most likely meant.
+llvm::StringRef nearestOf(const std::vector<llvm::StringRef>& names, llvm::StringRef given);
 
 } // namespace smemlint

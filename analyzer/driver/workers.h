@@ -1,16 +1,9 @@
 // Runs jobs in child processes, so that a crash or a limit in one costs only that job.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
+#include "analyzer/driver/child.h"
 
 namespace smemlint {
-
-struct Outcome {
-  std::string output;
-  std::optional<std::string> failure;
-};
 
 struct WorkerLimits {
   unsigned jobs = 0;    ///< At once; 0 is one for each core.

@@ -2,10 +2,14 @@
 #include "analyzer/execute/machine.h"
 #include "analyzer/hardware/banks.h"
 
+#include <utility>
+
 namespace smemlint {
 namespace {
 
 using hardware::Instruction;
+
+constexpr size_t MaxPatterns = 16'384;
 
 std::optional<Instruction> instructionFor(const Op& op, Service service) {
   switch (op.code) {
@@ -52,7 +56,12 @@ void Machine::charge(const At& at, const Target& target, Unknowns address) {
     total.wavefronts += {cost.wavefronts, cost.ideal, cost.wavefronts};
     if (isEstimated(*instruction) || ((address | at.strand.control) & (unknown::Data | unknown::Schedule)) != 0)
       total.precision = std::max(total.precision, Precision::Estimate);
-    if (cost.ways <= total.witness.ways) continue;
+    if (scenario.recordsPatterns && target.valid == target.shared) recordPattern(at.op.site, array, access);
+    if (cost.ways <= total.witness.ways && total.witness.map) continue;
+    BankMap map = hardware::mapOf(scenario.bankModel, access);
+    map.warp = at.warp.id;
+    total.witness.map = map;
+    if (cost.ways <= 1) continue;
 
     const unsigned first = firstLane(cost.crowd);
     unsigned second = first;
@@ -64,8 +73,21 @@ void Machine::charge(const At& at, const Target& target, Unknowns address) {
                      .bank = cost.bank,
                      .oneWord = second == first,
                      .elements = {elementOf(target.array[first], access.address[first]),
-                                  elementOf(target.array[second], access.address[second])}};
+                                  elementOf(target.array[second], access.address[second])},
+                     .map = map};
   }
+}
+
+void Machine::recordPattern(uint32_t site, uint32_t array, hardware::WarpAccess access) {
+  if (patternIndex.size() > MaxPatterns) return result.patterns.clear();
+  uint64_t hash = (uint64_t{site} << 32) | access.lanes;
+  for (const unsigned lane : EachLane(access.lanes))
+    hash = std::rotl(hash * 0x9E3779B97F4A7C15, 29) + access.address[lane];
+  const auto [entry, added] = patternIndex.try_emplace(hash + access.bytes, result.patterns.size());
+  // No layout changes what a copy's source costs.
+  if (std::exchange(access.source, nullptr)) access.instruction = Instruction::Store;
+  if (added) result.patterns.push_back({site, array, access});
+  ++result.patterns[entry->second].count;
 }
 
 } // namespace smemlint

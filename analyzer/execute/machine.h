@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <span>
+#include <unordered_map>
 
 namespace smemlint {
 
@@ -72,6 +73,15 @@ struct Warp {
   PerLane<Time> polled{};
   PerLane<Time> arrived{};
   Time lastUnmodelled = 0;
+
+  struct Passed {
+    Time time;
+    const Op* op;
+    LaneMask lanes;
+    Rounds rounds;
+  };
+  std::deque<Passed> passed;       ///< The latest barriers, waits and fences.
+  std::vector<size_t> openWitnesses; ///< Twice a collision's index, plus its side: those that await passages.
 };
 
 struct BlockBarrier {
@@ -185,6 +195,11 @@ private:
 
   // cost.cpp
   void charge(const At& at, const Target& target, Unknowns address);
+  void recordPattern(uint32_t site, uint32_t array, hardware::WarpAccess access);
+
+  // passages.cpp
+  void notePassage(const At& at);
+  void surround(size_t collision, size_t side, const Record& record, unsigned lane);
 
   // barriers.cpp
   void arriveAtBarrier(const At& at);
@@ -275,6 +290,7 @@ private:
   std::vector<BadAccess> unwrittenReads; ///< A `Taint` is one more than an index here.
   std::vector<uint64_t> unwrittenBits;   ///< For each of them, which bits of the value read were unwritten.
   std::map<uint32_t, Taint> taintOfSite;
+  std::unordered_map<uint64_t, size_t> patternIndex; ///< By a hash of the pattern.
   std::vector<Unknowns> writeUnknowns; ///< For each array, what has decided where and whether it is written.
 };
 

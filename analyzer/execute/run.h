@@ -1,6 +1,7 @@
 // Runs all the threads of one block, or of one cluster, over a program.
 #pragma once
 
+#include "analyzer/hardware/traffic.h"
 #include "analyzer/lower/program.h"
 #include "analyzer/model/settings.h"
 
@@ -30,6 +31,7 @@ struct Scenario {
   DataSample data = DataSample::Varied;
   std::optional<uint64_t> everyDatum; ///< Replaces every integer that is read from global memory.
   bool lastWarpFirst = false;
+  bool recordsPatterns = false;
   BankModel bankModel = BankModel::Modern;
   uint64_t maxSteps = 0;
   std::map<uint32_t, uint32_t> tensorBytes; ///< By site: what a tensor copy is taken to move.
@@ -74,6 +76,7 @@ struct RunResult {
   std::vector<BarrierFault> barrierFaults;
   std::vector<BadAccess> badAccesses;
   std::map<uint32_t, AccessCost> costs; ///< By site; `AccessCost::site` is left empty.
+  std::vector<hardware::Pattern> patterns; ///< If asked for; none if there were too many.
   std::map<uint32_t, TensorCopies> tensorCopies;
   std::map<uint32_t, std::string> gaps; ///< By site.
 };

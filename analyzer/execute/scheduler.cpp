@@ -140,6 +140,7 @@ void Machine::execute(const At& at) {
     return follow(at.warp, at.strand, program.edges[op.detail], 0);
   }
   if (op.mode.kind == SiteKind::Control) result.reached[op.site] = true;
+  if (synchronises(op.code) && checksOrder()) notePassage(at);
   switch (op.code) {
   case Opcode::Branch: return branch(at);
   case Opcode::Load: return load(at);

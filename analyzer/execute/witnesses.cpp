@@ -53,7 +53,7 @@ void Machine::reportConflict(const Conflict& conflict) {
   Collision& known = result.collisions[entry->second];
   const bool agreed = added || known.valuesAgree;
   // The witness that needs most is kept, because what orders it orders the others too.
-  if (added || missing > known.missing || (agreed && !agree))
+  if (added || missing > known.missing || (agreed && !agree)) {
     known = {.first = stepOf(earlier, conflict.earlierLane),
              .second = stepOf(later, conflict.laterLane),
              .element = elementOf(currentTarget->array[conflict.laterLane], conflict.position),
@@ -63,6 +63,9 @@ void Machine::reportConflict(const Conflict& conflict) {
              .bothFollowData = (earlier.address & later.address & unknown::Data) != 0,
              .evidence = {.address = earlier.address | later.address,
                           .control = earlier.control | later.control | syncControl}};
+    surround(entry->second, 0, earlier, conflict.earlierLane);
+    surround(entry->second, 1, later, conflict.laterLane);
+  }
   known.valuesAgree = agreed && agree;
 }
 

@@ -111,7 +111,7 @@ std::vector<AccessCost> sumByPlace(const Program& program, const RunResult& resu
     sum.site.merges = std::max(sum.site.merges, cost.site.merges);
     sum.evidence.address |= cost.evidence.address;
     sum.evidence.control |= cost.evidence.control;
-    if (cost.witness.ways > sum.witness.ways) sum.witness = cost.witness;
+    if (cost.witness.ways > sum.witness.ways || !sum.witness.map) sum.witness = cost.witness;
   }
   std::vector<AccessCost> costs;
   costs.reserve(sums.size());
@@ -120,6 +120,24 @@ std::vector<AccessCost> sumByPlace(const Program& program, const RunResult& resu
 }
 
 bool conflicts(const AccessCost& cost) { return cost.wavefronts.worst > cost.wavefronts.ideal; }
+
+std::shared_ptr<const hardware::Traffic> trafficOf(RunResult result, const Scenario& scenario,
+                                                   const LoweredKernel& lowered, const KernelFacts& facts) {
+  hardware::Traffic traffic{.patterns = std::move(result.patterns),
+                            .arrays = lowered.arrays,
+                            .model = scenario.bankModel,
+                            .threads = volume(scenario.block),
+                            .sharedBytes = facts.budget.staticBytes + scenario.dynamicBytes.value_or(Sampled{}).value,
+                            .architecture = facts.budget.architecture};
+  for (const auto& [site, cost] : result.costs) {
+    traffic.wavefronts += cost.wavefronts.taken;
+    traffic.sites.emplace(site, lowered.asCompiled.sites[site]);
+  }
+  traffic.hasFixedLayouts = std::ranges::any_of(lowered.asWritten.sites, [](const Site& site) {
+    return site.kind >= SiteKind::BulkWrite && site.kind <= SiteKind::MmaRead;
+  });
+  return std::make_shared<const hardware::Traffic>(std::move(traffic));
+}
 
 } // namespace
 
@@ -141,7 +159,7 @@ void gatherNewFaults(const Survey& survey, const Sampler& sampler, KernelFacts& 
   add(facts.badAccesses, &RunResult::badAccesses);
 }
 
-void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, uint64_t maxSteps, KernelFacts& facts) {
+void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, const Settings& settings, KernelFacts& facts) {
   const LoweredKernel& lowered = runner.lowered();
   std::vector<std::pair<const Trial*, std::vector<AccessCost>>> runs;
   std::vector<bool> covered(lowered.asWritten.sites.size());
@@ -155,10 +173,13 @@ void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, uin
     }
     if (!runs.empty() && !coversMore && !(addressesVary && trial.sample.typical)) continue;
     Scenario scenario = trial.scenario;
-    if (trial.result.ending != Ending::OutOfSteps) scenario.maxSteps = maxSteps;
+    if (trial.result.ending != Ending::OutOfSteps) scenario.maxSteps = settings.maxSteps;
+    scenario.recordsPatterns = runs.empty() && settings.fixes != FixEffort::None;
     const RunResult result = runner.run(lowered.asCompiled, scenario, Purpose::Cost);
     if (runs.empty()) facts.values = sampler.describe(scenario, result.influence & ~unknown::BlockIndex);
     runs.emplace_back(&trial, sumByPlace(lowered.asCompiled, result));
+    if (!result.patterns.empty() && result.ending == Ending::Finished && std::ranges::any_of(runs.back().second, conflicts))
+      facts.traffic = trafficOf(result, scenario, lowered, facts);
     for (AccessCost& cost : runs.back().second) {
       addressesVary |= cost.evidence.address != 0 && cost.precision != Precision::Range;
       if (result.ending != Ending::Finished) cost.precision = std::max(cost.precision, Precision::Estimate);

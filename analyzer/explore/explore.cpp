@@ -93,7 +93,8 @@ KernelFacts factsOf(Survey& survey, const Sampler& sampler, Runs& runs, const Se
   if (survey.trials().front().result.ending == Ending::Rejected) return facts;
   facts.cutShort = survey.cutShort();
   gatherFaults(survey, sampler, facts);
-  gatherCosts(survey, sampler, runs, settings.maxSteps, facts);
+  gatherCosts(survey, sampler, runs, settings, facts);
+  for (const Trial& trial : survey.trials()) facts.steps += trial.result.steps;
   return facts;
 }
 

@@ -120,9 +120,13 @@ private:
 
 } // namespace
 
-Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries) {
+Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, bool withPreamble) {
   Collector collector(ast.getSourceManager(), withLibraries);
-  collector.TraverseAST(ast);
+  if (withLibraries || withPreamble)
+    collector.TraverseAST(ast);
+  else
+    for (auto* declaration : llvm::to_vector(ast.getTranslationUnitDecl()->noload_decls()))
+      collector.TraverseDecl(declaration);
   return collector.take();
 }
 

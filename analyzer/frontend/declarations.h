@@ -15,7 +15,8 @@ struct Declarations {
 };
 
 /// Libraries are large, and matter only when errors may have spoiled their instantiations.
-Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries);
+/// Loading a preamble's declarations takes time too, and `withPreamble` says whether any are the user's.
+Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, bool withPreamble);
 
 bool isKernel(const clang::FunctionDecl& function);
 bool isUserCode(const clang::Decl& declaration);

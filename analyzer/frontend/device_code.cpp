@@ -2,12 +2,13 @@
 
 #include "analyzer/frontend/cast_alignment.h"
 #include "analyzer/frontend/entry_points.h"
-
+#include "analyzer/frontend/outline.h"
 #include "analyzer/launch/find_launches.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
-#include <clang/CodeGen/ModuleBuilder.h>
+
+#include <utility>
 
 namespace smemlint {
 namespace {
@@ -35,8 +36,9 @@ clang::GlobalDecl deviceSideOf(const clang::FunctionDecl& function) {
   return isKernel(function) ? clang::GlobalDecl(&function, clang::KernelReferenceKind::Kernel) : &function;
 }
 
-/// Only the functions that were emitted can be asked for the names of their shared variables.
-void describeEmitted(clang::CodeGenerator& generator, const Spoiled& spoiled, ParsedFile& file) {
+/// Only the functions that were emitted can be asked for the names of their shared variables. Gives the user's ones.
+Functions describeEmitted(clang::CodeGenerator& generator, const Spoiled& spoiled, ParsedFile& file) {
+  Functions own;
   const auto describe = [&](const clang::Decl* declaration) {
     const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(declaration);
     if (variable && variable->hasAttr<clang::CUDASharedAttr>())
@@ -51,16 +53,31 @@ void describeEmitted(clang::CodeGenerator& generator, const Spoiled& spoiled, Pa
                                    Related{error->second.location, NotCompiling + error->second.message});
     if (!function->hasBody(function)) continue;
     llvm::for_each(function->decls(), describe);
-    if (isUserCode(*function)) indexSource(*function, file.index);
+    if (!isUserCode(*function)) continue;
+    indexSource(*function, file.index);
+    own.push_back(function);
   }
   for (const auto& global : generator.GetModule()->globals())
     describe(generator.GetDeclForMangledName(global.getName()));
+  return own;
 }
 
 } // namespace
 
-void generateDeviceCode(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> topLevel,
-                        const Declarations& declarations, const ErrorLog& errors, ParsedFile& file) {
+void TopLevel::add(clang::Decl& declaration) {
+  if (generator)
+    feed(declaration, *generator);
+  else
+    held.push_back(&declaration);
+}
+
+void TopLevel::passTo(clang::CodeGenerator* next) {
+  generator = next;
+  for (auto* declaration : std::exchange(held, {})) add(*declaration);
+}
+
+void generateDeviceCode(clang::CompilerInstance& compiler, TopLevel& topLevel,
+                        const Declarations& declarations, const ErrorLog& errors, bool outlines, ParsedFile& file) {
   std::vector<const clang::FunctionDecl*> userFunctions;
   llvm::copy_if(declarations.functions, std::back_inserter(userFunctions),
                 [](const auto* function) { return isUserCode(*function); });
@@ -93,15 +110,17 @@ void generateDeviceCode(clang::CompilerInstance& compiler, llvm::ArrayRef<clang:
     if (spoiled.contains(function->getCanonicalDecl())) function->setBody(nullptr);
     trustCasts(*function);
   }
-  for (auto* declaration : topLevel) feed(*declaration, *generator);
+  topLevel.passTo(generator.get());
   // A kernel with internal linkage is emitted only when something refers to it.
   for (const auto& [function, parsed] : entries)
     if (!parsed.error) generator->GetAddrOfGlobal(deviceSideOf(*function), false);
   generator->HandleTranslationUnit(compiler.getASTContext());
+  topLevel.passTo(nullptr);
 
   for (const auto& entry : generatorErrors.entries()) file.errors.push_back(entry.error);
   if (!generator->GetModule()) return;
-  describeEmitted(*generator, spoiled, file);
+  const auto emitted = describeEmitted(*generator, spoiled, file);
+  if (outlines) file.outline = {outlineArrays(emitted), outlineStatements(emitted)};
   noteCoverage(declarations, *generator, file);
   file.module = generator->ReleaseModule();
 }

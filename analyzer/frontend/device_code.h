@@ -5,12 +5,25 @@
 #include "analyzer/frontend/errors.h"
 #include "analyzer/frontend/parse.h"
 
+#include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 
 namespace smemlint {
 
+/// The declarations for the code generator. Those of a preamble still arrive while it works.
+class TopLevel {
+public:
+  void add(clang::Decl& declaration);
+  /// Gives it those so far, and each later one until the next call.
+  void passTo(clang::CodeGenerator* next);
+
+private:
+  std::vector<clang::Decl*> held;
+  clang::CodeGenerator* generator = nullptr;
+};
+
 /// Fills in the module, and the kernels, launches and arrays that belong to it.
-void generateDeviceCode(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> topLevel,
-                        const Declarations& declarations, const ErrorLog& errors, ParsedFile& file);
+void generateDeviceCode(clang::CompilerInstance& compiler, TopLevel& topLevel,
+                        const Declarations& declarations, const ErrorLog& errors, bool outlines, ParsedFile& file);
 
 } // namespace smemlint

@@ -4,6 +4,7 @@
 #include "analyzer/compile/project.h"
 #include "analyzer/model/dependencies.h"
 #include "analyzer/model/launch.h"
+#include "analyzer/model/outline.h"
 #include "analyzer/model/report.h"
 #include "analyzer/model/source_index.h"
 
@@ -29,11 +30,34 @@ struct ParsedFile {
   std::map<std::string, SharedArray> arrays;      ///< By name in the IR.
   std::map<std::string, Related> brokenFunctions; ///< By name in the IR, each with its error.
   SourceIndex index;
+  Outline outline;
   std::vector<std::string> missingHeaders;
   std::vector<Related> errors;
   Dependencies dependencies;
 };
 
-ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const Project& project);
+/// The forced includes and the directives at the top of a file, compiled once for all its later versions.
+struct Preamble {
+  std::string file;
+  Dependencies dependencies;
+  std::set<std::string> libraryFiles;
+  std::vector<std::string> missingHeaders;
+  bool hasUserCode = false;
+};
+
+struct ParseOptions {
+  Unsaved unsaved;
+  const Preamble* preamble = nullptr; ///< Made with the same arguments, from the same `preambleText`.
+  bool outlines = false;
+};
+
+ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
+                 const ParseOptions& options = {});
+
+std::string preambleText(const std::string& path, const Unsaved& unsaved);
+
+/// Writes `output`. `Preamble::file` is empty when the headers have errors, and must be parsed each time.
+Preamble precompile(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
+                    const Unsaved& unsaved, const std::string& output);
 
 } // namespace smemlint

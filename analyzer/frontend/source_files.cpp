@@ -5,7 +5,6 @@
 
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/PreprocessorLexer.h>
-#include <llvm/Support/xxhash.h>
 
 namespace smemlint {
 namespace {
@@ -35,9 +34,16 @@ private:
 
 } // namespace
 
-SourceFiles::SourceFiles(const Project& project, std::string mainFile, std::string trailer, Dependencies& dependencies)
-    : ProxyFileSystem(vfs::getRealFileSystem()), project(project), mainFile(std::move(mainFile)),
+SourceFiles::SourceFiles(const Project& project, const Unsaved& unsaved, std::string mainFile, std::string trailer,
+                         Dependencies& dependencies)
+    : ProxyFileSystem(vfs::getRealFileSystem()), project(project), unsaved(unsaved), mainFile(std::move(mainFile)),
       trailer(std::move(trailer)), dependencies(dependencies) {}
+
+void SourceFiles::admitPreamble(const std::string& file, const Dependencies& earlier) {
+  preamble = file;
+  for (const auto& [search, found] : earlier.searches)
+    if (!found.empty()) repeated[search.first] = found;
+}
 
 void SourceFiles::searchProjectFor(clang::Preprocessor& searcher) {
   preprocessor = &searcher;
@@ -46,7 +52,8 @@ void SourceFiles::searchProjectFor(clang::Preprocessor& searcher) {
 }
 
 std::optional<std::string> SourceFiles::findInProject(StringRef name) {
-  const auto* lexer = preprocessor->getCurrentFileLexer();
+  if (const auto known = repeated.find(name.str()); known != repeated.end()) return known->second;
+  const auto* lexer = preprocessor ? preprocessor->getCurrentFileLexer() : nullptr;
   const auto includer = lexer ? lexer->getFileEntry() : std::nullopt;
   const std::string from = includer ? includer->getName().str() : mainFile;
   auto found = project.findHeader(name, from);
@@ -61,21 +68,24 @@ llvm::ErrorOr<vfs::Status> SourceFiles::status(const llvm::Twine& path) {
     return vfs::Status(name, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0, llvm::sys::fs::file_type::directory_file,
                        llvm::sys::fs::all_all);
   auto real = ProxyFileSystem::status(name);
-  if (!real) dependencies.absent.insert(name);
-  if (!real || !real->isRegularFile()) return real;
+  if (real && !real->isRegularFile()) return real;
   auto file = openFileForRead(name);
   return file ? (*file)->status() : real;
 }
 
 llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llvm::Twine& path) {
   const std::string asked = path.str();
+  if (asked == preamble) return ProxyFileSystem::openFileForRead(asked);
   std::string name = asked;
   if (StringRef rest = asked; rest.consume_front(ProjectFolder)) {
     const auto found = findInProject(rest.drop_front());
     if (!found) return std::make_error_code(std::errc::no_such_file_or_directory);
     name = *found;
   }
-  const auto real = ProxyFileSystem::status(name);
+  auto real = ProxyFileSystem::status(name);
+  if (!real && name == mainFile && unsaved.contains(realPathOf(name)))
+    real = vfs::Status(name, llvm::sys::fs::UniqueID(0, 1), {}, 0, 0, 0, llvm::sys::fs::file_type::regular_file,
+                       llvm::sys::fs::all_read);
   if (!real) {
     dependencies.absent.insert(name);
     return real.getError();
@@ -83,10 +93,12 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llv
   // A device or a pipe might never end.
   if (!real->isRegularFile())
     return std::make_error_code(real->isDirectory() ? std::errc::is_a_directory : std::errc::invalid_argument);
-  auto contents = getUnderlyingFS().getBufferForFile(name);
+  const auto edited = unsaved.empty() ? unsaved.end() : unsaved.find(realPathOf(name));
+  auto contents = edited == unsaved.end() ? getUnderlyingFS().getBufferForFile(name)
+                                          : llvm::MemoryBuffer::getMemBufferCopy(edited->second, name);
   if (!contents) return contents.getError();
 
-  dependencies.contents[name] = llvm::xxh3_64bits((*contents)->getBuffer());
+  dependencies.contents[name] = hashOf((*contents)->getBuffer());
   const auto replaceBy = [&](const std::optional<std::string>& text) {
     if (text) *contents = llvm::MemoryBuffer::getMemBufferCopy(*text, name);
   };

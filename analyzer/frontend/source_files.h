@@ -3,6 +3,7 @@
 
 #include "analyzer/compile/project.h"
 #include "analyzer/model/dependencies.h"
+#include "analyzer/model/settings.h"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -12,7 +13,11 @@ namespace smemlint {
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
 public:
   /// `trailer` is appended to `mainFile`.
-  SourceFiles(const Project& project, std::string mainFile, std::string trailer, Dependencies& dependencies);
+  SourceFiles(const Project& project, const Unsaved& unsaved, std::string mainFile, std::string trailer,
+              Dependencies& dependencies);
+
+  /// That file is no source text. It asks for its headers by the names that it sought, whoever included them.
+  void admitPreamble(const std::string& file, const Dependencies& earlier);
 
   /// Makes the project the last place where this preprocessor looks for a header.
   void searchProjectFor(clang::Preprocessor& searcher);
@@ -24,8 +29,11 @@ private:
   std::optional<std::string> findInProject(llvm::StringRef name);
 
   const Project& project;
+  const Unsaved& unsaved;
   std::string mainFile;
   std::string trailer;
+  std::string preamble;
+  std::map<std::string, std::string> repeated;
   Dependencies& dependencies;
   const clang::Preprocessor* preprocessor = nullptr;
 };

@@ -71,10 +71,15 @@ std::pair<unsigned, LaneMask> fullestColumn(const Geometry& geometry, LaneMask g
   return {depth[fullest], members[fullest]};
 }
 
-Cost costOfOnePass(BankModel model, const WarpAccess& access) {
+Geometry geometryOf(BankModel model, const WarpAccess& access) {
   Geometry geometry = geometryOf(model, access.bytes);
   if (mayPair(model, access) && (pairsWith(access, 1) || pairsWith(access, 2))) geometry.groupLanes *= 2;
   if (access.instruction == Instruction::CompareAndSwap) geometry.requests *= 2;
+  return geometry;
+}
+
+Cost costOfOnePass(BankModel model, const WarpAccess& access) {
+  const Geometry geometry = geometryOf(model, access);
   Cost cost;
   forEachGroup(access.lanes, geometry.groupLanes, [&](LaneMask group) {
     const auto [ways, crowd] =
@@ -149,6 +154,28 @@ Cost costOf(BankModel model, const WarpAccess& access) {
   if (access.instruction == Instruction::BypassingCopy)
     cost.wavefronts = std::max(cost.wavefronts, transfersOf(access));
   return cost;
+}
+
+BankMap mapOf(BankModel model, const WarpAccess& access) {
+  const Geometry geometry = geometryOf(model, access);
+  const unsigned span = (1U << geometry.columnShift) / geometry.bankBytes;
+  BankMap map{.banks = geometry.columns * span, .span = span, .lanes = access.lanes};
+  unsigned turns = 0;
+  forEachGroup(access.lanes, geometry.groupLanes, [&](LaneMask group) {
+    const unsigned first = turns;
+    PerLane<std::vector<uint32_t>> words;
+    for (const unsigned lane : EachLane(group)) {
+      const uint32_t word = access.address[lane] >> geometry.columnShift;
+      std::vector<uint32_t>& served = words[word % geometry.columns];
+      const size_t turn =
+          countsEveryLane(access.instruction) ? served.size() : std::ranges::find(served, word) - served.begin();
+      if (turn == served.size()) served.push_back(word);
+      map.bank[lane] = word % geometry.columns * span;
+      map.turn[lane] = first + turn;
+      turns = std::max(turns, map.turn[lane] + 1U);
+    }
+  });
+  return map;
 }
 
 std::pair<unsigned, unsigned> rangeOf(BankModel model, const WarpAccess& access, uint64_t arrayBytes) {

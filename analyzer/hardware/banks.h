@@ -1,7 +1,7 @@
 // The wavefronts that one warp's access to shared memory takes. docs/hardware.md has the model and its measurements.
 #pragma once
 
-#include "analyzer/model/lanes.h"
+#include "analyzer/model/pictures.h"
 #include "analyzer/model/settings.h"
 
 namespace smemlint::hardware {
@@ -34,6 +34,9 @@ struct Cost {
 };
 
 Cost costOf(BankModel model, const WarpAccess& access);
+
+/// Lanes that need several rounds of a loop, or of a copy's source, are shown in their first.
+BankMap mapOf(BankModel model, const WarpAccess& access);
 
 /// The least and the most that the access's lanes could take with any addresses in an array of `arrayBytes`.
 std::pair<unsigned, unsigned> rangeOf(BankModel model, const WarpAccess& access, uint64_t arrayBytes);

@@ -2,10 +2,17 @@
 #pragma once
 
 #include "analyzer/model/kernel.h"
+#include "analyzer/model/pictures.h"
 #include "analyzer/model/site.h"
 #include "analyzer/model/unknowns.h"
 
+#include <memory>
+
 namespace smemlint {
+
+namespace hardware {
+struct Traffic;
+}
 
 struct NamedValue {
   std::string name;
@@ -60,6 +67,19 @@ enum class Missing : uint8_t {
   MmaWait,
 };
 
+/// A barrier, wait or fence that a thread went through.
+struct Passage {
+  Step step;
+  const char* name = "";
+  bool meetsOthers = false;
+};
+
+/// The nearest passages of a thread on either side of an access, in the order of the run.
+struct Surroundings {
+  std::vector<Passage> before;
+  std::vector<Passage> after;
+};
+
 /// Two accesses to one byte that nothing orders, at least one of them a write.
 struct Collision {
   Step first;
@@ -71,6 +91,7 @@ struct Collision {
   bool valuesAgree = false;    ///< Both are stores, of the same value in every run.
   bool bothFollowData = false; ///< Data decides each of the two addresses.
   Evidence evidence;
+  std::array<Surroundings, 2> around; ///< `first` and `second`.
 };
 
 struct BarrierFault {
@@ -122,6 +143,7 @@ struct BankWitness {
   unsigned bank = 0;
   bool oneWord = false; ///< They are atomics on a single word.
   std::array<Element, 2> elements;
+  std::optional<BankMap> map;
 };
 
 /// The cost of one access as compiled, with its unrolled copies summed.
@@ -170,6 +192,7 @@ struct KernelFacts {
 
   std::vector<AccessCost> costs;     ///< Of block 0.
   std::vector<AccessCost> conflicts; ///< From every sample, each with the first sample that showed it.
+  std::shared_ptr<const hardware::Traffic> traffic; ///< Behind `costs`, where fixes for conflicts may be sought.
   std::vector<Collision> collisions;
   std::vector<BarrierFault> barrierFaults;
   std::vector<BadAccess> badAccesses;
@@ -180,6 +203,7 @@ struct KernelFacts {
   std::vector<Gap> gaps;
   std::vector<Gap> assumptions;
   std::vector<Location> unreached; ///< Accesses that no sample executed, though some input might.
+  uint64_t steps = 0;              ///< Of all samples.
   bool failed = false;             ///< Nothing could be run; `gaps` says why.
   bool cutShort = false;           ///< A further sample was stopped or left out for want of steps.
   bool raceFree = false;           ///< Proved: by the solver, or by a run in which no unknown or guess took part.

@@ -2,14 +2,10 @@
 #pragma once
 
 #include "analyzer/model/facts.h"
+#include "analyzer/model/fix.h"
+#include "analyzer/model/severity.h"
 
 namespace smemlint {
-
-enum class Severity : uint8_t { Note, Warning, Error };
-
-constexpr std::array SeverityNames{"note", "warning", "error"};
-
-constexpr std::string_view nameOf(Severity severity) { return SeverityNames[static_cast<size_t>(severity)]; }
 
 struct Related {
   Location location;
@@ -22,6 +18,18 @@ struct ConflictSize {
   unsigned ways = 1;
   Wavefronts wavefronts;
   bool writes = false;
+  std::string array;
+  std::optional<BankMap> banks;
+
+  int64_t waste() const { return static_cast<int64_t>(wavefronts.worst - wavefronts.ideal); }
+};
+
+/// Two accesses of a finding that nothing orders.
+struct UnorderedPair {
+  Place first;
+  Place second;
+  Missing missing = Missing::BlockBarrier;
+  std::optional<Location> loop; ///< The one in whose different iterations they lie.
 };
 
 struct Finding {
@@ -33,6 +41,16 @@ struct Finding {
   std::string message;
   std::vector<Related> related;
   std::optional<ConflictSize> conflict;
+  std::vector<Timeline> timelines; ///< Of the two threads of a race.
+  std::vector<Fix> fixes;          ///< Only the first can have edits.
+  std::string fingerprint;         ///< The same while the line's text is, wherever the line and the checkout move.
+
+  // Only the search for fixes and suppressions need these, and reports do not hold them.
+  std::vector<UnorderedPair> pairs;
+  std::shared_ptr<const hardware::Traffic> traffic;
+  uint32_t array = 0; ///< Among those of `traffic`.
+
+  const Fix* editingFix() const { return fixes.empty() || fixes.front().edits.empty() ? nullptr : &fixes.front(); }
 };
 
 } // namespace smemlint

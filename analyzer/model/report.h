@@ -27,6 +27,7 @@ struct FileReport {
   std::vector<Skipped> skipped;
   std::vector<Location> covered; ///< The code of the same kinds that was analysed.
   bool read = true;
+  bool fixesCutShort = false; ///< The search for fixes ran out of its budget.
 };
 
 struct KernelReport {
@@ -47,6 +48,17 @@ struct KernelReport {
   std::vector<Related> unproved;
   std::vector<Location> unreached;
   bool cutShort = false;
+
+  // Only the search for fixes needs these, and reports do not hold them.
+  std::vector<SharedArray> arrays;
+  uint64_t steps = 0;
+};
+
+/// What reports say of a rule.
+struct RulePage {
+  std::string_view id;
+  std::string_view summary;
+  std::string_view text; ///< Markdown.
 };
 
 struct Report {
@@ -56,6 +68,8 @@ struct Report {
   std::vector<KernelReport> kernels;
   std::vector<Finding> findings;
   size_t hiddenNotes = 0;
+  size_t knownFindings = 0; ///< Hidden, as a baseline has them.
+  size_t excludedFiles = 0;
   bool triedProofs = false;
   std::vector<std::string> unmatchedOptions; ///< A complaint for each option that applied to no kernel.
 };

@@ -3,12 +3,23 @@
 
 #include "analyzer/model/host_expression.h"
 #include "analyzer/model/kernel.h"
+#include "analyzer/model/severity.h"
 
 #include <map>
 
 namespace smemlint {
 
 enum class BankModel : uint8_t { Modern, Kepler64, Tesla16 };
+
+enum class FixEffort : uint8_t {
+  None,
+  Quick, ///< A few more analyses of each file.
+  Thorough,
+  ForMending, ///< As `Thorough`, keeping edits of headers that the caller still has to verify for other files.
+};
+
+/// By real path: UTF-8 text that stands in for a file, as an editor or a fix has it.
+using Unsaved = std::map<std::string, std::string>;
 
 struct Shard {
   unsigned index = 1; ///< From 1.
@@ -29,12 +40,16 @@ struct Settings {
   bool allowExitedThreads = false;
   bool prove = false;
   bool explainBarriers = false;
+  std::map<std::string, Severity> severities; ///< By rule, for its errors and warnings.
+  FixEffort fixes = FixEffort::Quick;
+  bool mapsAccesses = false; ///< Every access gets a bank map, not only those of findings.
 
   std::optional<Dim3> block;
   std::optional<Dim3> grid;
   std::optional<Dim3> blockIndex;
   std::optional<uint64_t> sharedBytes;
   std::map<std::string, Number> arguments;
+  std::vector<std::pair<std::string, Annotation>> launches; ///< By a glob for the kernel's plain name.
 
   uint64_t maxSteps = 30'000'000;    ///< Warp instructions in one run of a block.
   unsigned solverLimit = 20'000'000; ///< Z3's resource units for one question under `prove`.
@@ -42,6 +57,11 @@ struct Settings {
   std::optional<Shard> shard;
   std::optional<std::string> cacheFolder;
   unsigned jobs = 0; ///< 0 is one for each core.
+
+  bool expectsEdits = false; ///< Keep precompiled headers from the first analysis on.
+  bool readsConfiguration = true;
+  std::optional<std::string> configuration; ///< Used in place of the `.smemlint` above each source.
+  Unsaved unsaved;
 };
 
 } // namespace smemlint

@@ -15,6 +15,7 @@ public:
   void addAccess(const Location& reported, const Location& written) { accesses.emplace(reported, written); }
   void addStatement(const Location& begin, const Location& end) { statements.emplace(begin, end); }
 
+  const std::set<std::string>& libraryFiles() const { return libraries; }
   bool isLibrary(const std::string& file) const { return libraries.contains(file); }
   Location accessAt(const Location& reported) const;
   Location statementAround(const Location& inside) const;

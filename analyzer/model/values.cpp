@@ -17,6 +17,12 @@ std::optional<Dim3> parseBlock(std::string_view text) {
   return std::nullopt;
 }
 
+bool isArchitecture(std::string_view text) {
+  if (!text.starts_with("sm_")) return false;
+  text = text.substr(3, text.size() - (text.ends_with('a') ? 4 : 3));
+  return text.size() >= 2 && text.size() <= 3 && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 std::optional<Number> parseNumber(std::string_view text) {
   if (text == "true" || text == "false" || text == "nullptr") return text == "true" ? 1 : 0;
   const std::string terminated(text);

@@ -2,6 +2,7 @@
 
 #include "analyzer/report/json_names.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <set>
@@ -39,17 +40,40 @@ Json jsonOf(const Wavefronts& wavefronts) {
       {"wavefronts", wavefronts.taken}, {"ideal_wavefronts", wavefronts.ideal}, {"worst_wavefronts", wavefronts.worst}};
 }
 
+Json jsonOf(const BankMap& map) {
+  Json banks = Json::array();
+  Json turns = Json::array();
+  for (unsigned lane = 0; lane < WarpSize; ++lane) {
+    banks.push_back(hasLane(map.lanes, lane) ? Json(map.bank[lane]) : Json());
+    turns.push_back(hasLane(map.lanes, lane) ? Json(map.turn[lane]) : Json());
+  }
+  return {{"warp", map.warp}, {"banks", map.banks}, {"span", map.span}, {"bank", banks}, {"turn", turns}};
+}
+
+Json withMap(Json json, const std::optional<BankMap>& map) {
+  if (map) json["bank_map"] = jsonOf(*map);
+  return json;
+}
+
+Json jsonOf(const Edit& edit) { return joined(jsonOf(edit.at), {{"length", edit.at.length}, {"text", edit.text}}); }
+
+Json jsonOf(const Timeline::Event& event) {
+  return joined(jsonOf(Related{event.location, event.text}), {{"access", event.isAccess}, {"joins_both", event.joinsBoth}});
+}
+
 Json jsonOf(const AccessCost& access) {
-  return joined(joined(jsonOf(access.site.place.at), {{"op", nameOf(access.site.kind)},
+  return withMap(joined(joined(jsonOf(access.site.place.at), {{"op", nameOf(access.site.kind)},
                                                       {"bytes", access.site.bytes},
                                                       {"merged", access.site.merges},
                                                       {"cost", pick(Precisions, access.precision)}}),
-                jsonOf(access.wavefronts));
+jsonOf(access.wavefronts)), access.witness.map);
 }
 
 Json jsonOf(const FileReport& file);
 Json jsonOf(const KernelReport& entry);
 Json jsonOf(const Finding& finding);
+Json jsonOf(const Timeline& timeline);
+Json jsonOf(const Fix& fix);
 
 template <class Item> Json jsonOf(const std::vector<Item>& items) {
   Json list = Json::array();
@@ -66,7 +90,23 @@ Json jsonOf(const FileReport& file) {
           {"inferred", file.inferred},
           {"errors", jsonOf(file.errors)},
           {"not_analysed", jsonOf(file.skipped)},
-          {"covered", jsonOf(file.covered)}};
+          {"covered", jsonOf(file.covered)},
+{"fixes_cut_short", file.fixesCutShort}};
+}
+
+Json jsonOf(const Timeline& timeline) { return {{"thread", timeline.thread}, {"events", jsonOf(timeline.events)}}; }
+
+Json jsonOf(const Fix& fix) {
+  Json json = joined(jsonOf(Related{fix.location, fix.message}), {{"edits", jsonOf(fix.edits)}});
+  if (!fix.edits.empty()) json["verified_in"] = fix.source;
+  for (const auto& [file, hash] : fix.basis) json["file_hashes"][file] = fmt::format("{:016x}", hash);
+  if (const auto& saving = fix.saving)
+    json["saving"] = {{"wavefronts_before", saving->before},
+                      {"wavefronts_after", saving->after},
+                      {"extra_bytes", saving->extraBytes},
+                      {"resident_blocks_before", saving->blocksBefore},
+                      {"resident_blocks_after", saving->blocksAfter}};
+  return withMap(std::move(json), fix.banks);
 }
 
 Json jsonOf(const KernelReport& entry) {
@@ -104,9 +144,12 @@ Json jsonOf(const Finding& finding) {
                       {"also_in", finding.alsoIn}},
                      jsonOf(Related{finding.location, finding.message}));
   if (finding.conflict)
-    json.update(joined({{"ways", finding.conflict->ways}, {"writes", finding.conflict->writes}},
-                       jsonOf(finding.conflict->wavefronts)));
+    json.update(withMap(joined({{"ways", finding.conflict->ways}, {"writes", finding.conflict->writes}, {"array", finding.conflict->array}},
+                       jsonOf(finding.conflict->wavefronts)), finding.conflict->banks));
   json["related"] = jsonOf(finding.related);
+  json["fixes"] = jsonOf(finding.fixes);
+  json["fingerprint"] = finding.fingerprint;
+  if (!finding.timelines.empty()) json["timelines"] = jsonOf(finding.timelines);
   return json;
 }
 
@@ -125,7 +168,9 @@ std::string jsonReport(const Report& report) {
             {"toolkit", report.toolkit ? Json(*report.toolkit) : Json()},
             {"files", jsonOf(report.files)},
             {"kernels", jsonOf(report.kernels)},
-            {"findings", jsonOf(report.findings)}};
+            {"findings", jsonOf(report.findings)},
+{"known_findings", report.knownFindings},
+{"excluded_files", report.excludedFiles}};
   if (report.shard) json["shard"] = {{"index", report.shard->index}, {"count", report.shard->count}};
   // Paths and compiler messages need not be UTF-8.
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";

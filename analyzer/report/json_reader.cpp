@@ -31,6 +31,40 @@ Wavefronts wavefrontsIn(const Json& json) {
   return {json.at("wavefronts"), json.at("ideal_wavefronts"), json.at("worst_wavefronts")};
 }
 
+std::optional<BankMap> mapIn(const Json& owner) {
+  if (!owner.contains("bank_map")) return std::nullopt;
+  const Json& json = owner.at("bank_map");
+  BankMap map{.warp = json.at("warp"), .banks = json.at("banks"), .span = json.at("span")};
+  if (map.banks > WarpSize || map.span > map.banks) throw std::invalid_argument("a bank map has too many banks");
+  for (unsigned lane = 0; lane < WarpSize; ++lane) {
+    if (json.at("bank").at(lane).is_null()) continue;
+    map.lanes |= laneBit(lane);
+    map.bank[lane] = json.at("bank").at(lane);
+    map.turn[lane] = json.at("turn").at(lane);
+  }
+  return map;
+}
+
+Timeline timelineIn(const Json& json) {
+  return {json.at("thread"), each(json.at("events"), [](const Json& event) {
+            return Timeline::Event{locationIn(event), event.at("message"), event.at("access"), event.at("joins_both")};
+          })};
+}
+
+Fix fixIn(const Json& json) {
+  Fix fix{.location = locationIn(json),
+          .message = json.at("message"),
+          .edits = each(json.at("edits"), [](const Json& edit) { return Edit{locationIn(edit), edit.at("text")}; }),
+          .source = json.value("verified_in", ""),
+          .banks = mapIn(json)};
+  const Json hashes = json.value("file_hashes", Json::object());
+  for (const auto& [file, hash] : hashes.items()) fix.basis[file] = std::stoull(hash.get<std::string>(), nullptr, 16);
+  if (const auto saving = json.find("saving"); saving != json.end())
+    fix.saving = {saving->at("wavefronts_before"), saving->at("wavefronts_after"), saving->at("extra_bytes"),
+                  saving->at("resident_blocks_before"), saving->at("resident_blocks_after")};
+  return fix;
+}
+
 Skipped skippedIn(const Json& json) {
   return {locationIn(json), json.at("name"), json.at("kind") == "template", json.at("comment")};
 }
@@ -44,7 +78,8 @@ FileReport fileIn(const Json& json) {
           .errors = each(json.at("errors"), noteIn),
           .skipped = each(json.at("not_analysed"), skippedIn),
           .covered = each(json.at("covered"), locationIn),
-          .read = json.at("read")};
+          .read = json.at("read"),
+.fixesCutShort = json.value("fixes_cut_short", false)};
 }
 
 AccessCost accessIn(const Json& json) {
@@ -53,7 +88,8 @@ AccessCost accessIn(const Json& json) {
                    .bytes = json.at("bytes"),
                    .merges = json.at("merged")},
           .wavefronts = wavefrontsIn(json),
-          .precision = named<Precision>(Precisions, json.at("cost"))};
+          .precision = named<Precision>(Precisions, json.at("cost")),
+.witness = {.map = mapIn(json)}};
 }
 
 KernelReport kernelIn(const Json& json) {
@@ -88,8 +124,11 @@ Finding findingIn(const Json& json) {
                   .alsoIn = json.at("also_in"),
                   .location = locationIn(json),
                   .message = json.at("message"),
-                  .related = each(json.at("related"), noteIn)};
-  if (json.contains("ways")) finding.conflict = {json.at("ways"), wavefrontsIn(json), json.at("writes")};
+                  .related = each(json.at("related"), noteIn),
+.timelines = each(json.value("timelines", Json::array()), timelineIn),
+.fixes = each(json.value("fixes", Json::array()), fixIn),
+.fingerprint = json.value("fingerprint", "")};
+  if (json.contains("ways")) finding.conflict = {json.at("ways"), wavefrontsIn(json), json.at("writes"), json.value("array", ""), mapIn(json)};
   return finding;
 }
 
@@ -101,7 +140,9 @@ std::variant<Report, std::string> readJsonReport(std::string_view text) {
     if (json.at("schema") != Schema) return "its schema is " + json.at("schema").dump() + ", which this version lacks";
     Report report{.files = each(json.at("files"), fileIn),
                   .kernels = each(json.at("kernels"), kernelIn),
-                  .findings = each(json.at("findings"), findingIn)};
+                  .findings = each(json.at("findings"), findingIn),
+.knownFindings = json.value("known_findings", 0U),
+.excludedFiles = json.value("excluded_files", 0U)};
     if (!json.at("toolkit").is_null()) report.toolkit = json.at("toolkit");
     if (json.contains("shard")) report.shard = {json.at("shard").at("index"), json.at("shard").at("count")};
     return report;

@@ -35,7 +35,13 @@ std::string findingsLine(const Report& report) {
                            ? "No findings in what was analysed"
                            : "No findings");
   if (report.hiddenNotes > 0) parts.push_back(counted(report.hiddenNotes, "note") + " hidden (--notes shows them)");
-  return fmt::format("{}.\n", fmt::join(parts, ", "));
+  if (report.knownFindings > 0) parts.push_back(counted(report.knownFindings, "known finding") + " hidden");
+  std::string text = fmt::format("{}.\n", fmt::join(parts, ", "));
+  if (const size_t count = std::ranges::count_if(report.findings, &Finding::editingFix); count > 0)
+    text += fmt::format("--fix mends {}; --diff shows how.\n", counted(count, "finding"));
+  if (std::ranges::any_of(report.files, &FileReport::fixesCutShort))
+    text += "The search for fixes was cut short; --fixes=thorough searches further.\n";
+  return text;
 }
 
 std::string kernelLines(const Report& report) {
@@ -111,6 +117,7 @@ std::string fileLines(const Report& report) {
                               lineOf(first.location), first.message));
   }
   std::string text;
+  if (report.excludedFiles > 0) text = "The configuration excludes " + counted(report.excludedFiles, "file") + ".\n";
   addList(text, "Files not analysed: ", failed);
   addList(text, "Not analysed, as nothing uses them:\n  ", skipped, "\n  ");
   addList(text, "Headers not found (give -I after --): ", missing);
@@ -119,6 +126,22 @@ std::string fileLines(const Report& report) {
 }
 
 } // namespace
+
+std::vector<Finding> withFailedFiles(const Report& report) {
+  std::vector<Finding> findings;
+  for (const FileReport& file : report.files) {
+    if (file.status != Status::Failed) continue;
+    std::string reason = file.errors.empty() ? "" : ": " + file.errors.front().message;
+    if (!file.missing.empty()) reason += fmt::format("; headers that were not found: {}", fmt::join(file.missing, ", "));
+    findings.push_back({.rule = "smem-incomplete",
+                        .severity = Severity::Error,
+                        .location = {file.path, 1, 1},
+                        .message = "no kernel could be recovered from this file" + reason,
+                        .fingerprint = "failed:" + file.path});
+  }
+  findings.insert(findings.end(), report.findings.begin(), report.findings.end());
+  return findings;
+}
 
 std::string summaryOf(const Report& report) {
   return findingsLine(report) + kernelLines(report) + proofLines(report) + fileLines(report);

@@ -1,12 +1,14 @@
 #include "analyzer/report/text.h"
 
+#include "analyzer/report/diff.h"
+#include "analyzer/report/pictures.h"
 #include "analyzer/report/summary.h"
 
 #include <fmt/color.h>
 #include <fmt/format.h>
 
-#include <map>
-#include <sstream>
+#include <algorithm>
+#include <set>
 
 namespace smemlint {
 namespace {
@@ -14,6 +16,8 @@ namespace {
 constexpr size_t TabStop = 8;
 constexpr size_t MaxExcerptBytes = 400;
 constexpr size_t MaxOtherKernels = 3;
+constexpr size_t MaxChangesShown = 8;
+constexpr std::string_view Gutter = "      | ";
 
 fmt::text_style styleOf(Severity severity) {
   constexpr std::array Colours{fmt::terminal_color::cyan, fmt::terminal_color::magenta, fmt::terminal_color::red};
@@ -40,16 +44,21 @@ std::pair<std::string, std::string> underline(std::string_view line, const Locat
 
 class Writer {
 public:
-  Writer(bool colour, SourceReader readSource) : colour(colour), readSource(readSource) {}
+  Writer(bool colour, SourceReader readSource) : colour(colour), sources(readSource) {}
 
-  void write(const Finding& finding) {
+  void write(const Finding& finding, bool drawn) {
     diagnostic(finding.location, finding.severity, fmt::format("{} [{}]", finding.message, finding.rule));
     excerpt(finding.location);
+    if (drawn) text += drawFinding(finding, Gutter);
     const Location* shown = &finding.location;
     for (const Related& note : finding.related) {
       diagnostic(note.location, Severity::Note, note.message);
       if (note.location != *shown && note.location != finding.location) excerpt(note.location);
       shown = &note.location;
+    }
+    for (const Fix& fix : finding.fixes) {
+      diagnostic(fix.location, Severity::Note, fix.message);
+      if (!fix.edits.empty() && editsShown.insert(fix.edits).second) fixIts(fix);
     }
     if (finding.alsoIn.empty() && finding.kernel.find('<') == std::string::npos) return;
     const size_t listed = std::min(finding.alsoIn.size(), MaxOtherKernels);
@@ -57,6 +66,13 @@ public:
     for (size_t index = 0; index < listed; ++index) kernels += fmt::format(", '{}'", finding.alsoIn[index]);
     if (listed < finding.alsoIn.size()) kernels += fmt::format(" and {} more", finding.alsoIn.size() - listed);
     diagnostic(finding.location, Severity::Note, kernels);
+  }
+
+  void write(const KernelReport& entry, const AccessCost& access) {
+    diagnostic(access.site.place.at, Severity::Note,
+               costText(entry, access));
+    excerpt(access.site.place.at);
+    if (access.witness.map) text += drawBanks(*access.witness.map, "As it is", Gutter);
   }
 
   std::string take() { return std::move(text); }
@@ -74,29 +90,66 @@ private:
   }
 
   void excerpt(const Location& at) {
-    const auto [entry, added] = sources.try_emplace(at.file);
-    std::vector<std::string>& lines = entry->second;
-    if (added) {
-      std::istringstream file(readSource(at.file));
-      for (std::string line; std::getline(file, line);) lines.push_back(line.substr(0, line.find('\r')));
-    }
-    if (at.line == 0 || at.line > lines.size() || lines[at.line - 1].size() > MaxExcerptBytes) return;
-    const auto [shown, marks] = underline(lines[at.line - 1], at);
+    const std::string_view line = sources.at(at.file, at.line);
+    if (line.empty() || line.size() > MaxExcerptBytes) return;
+    const auto [shown, marks] = underline(line, at);
     text += fmt::format("{:5} | {}\n      | {}\n", at.line, shown,
                         styled(fmt::emphasis::bold | fmt::fg(fmt::terminal_color::green), marks));
   }
 
+  /// As Clang shows them, under the text that they replace. New lines are marked as GCC marks them.
+  void fixIts(const Fix& fix) {
+    Drafts drafts;
+    applyEdits(drafts, fix.edits, sources);
+    for (const auto& [file, draft] : drafts) {
+      const std::vector<Draft::Change> changes = draft.changes();
+      for (size_t index = 0; index < std::min(changes.size(), MaxChangesShown); ++index) fixIt(file, changes[index]);
+      if (changes.size() > MaxChangesShown) text += fmt::format("{}and {} more lines\n", Gutter, changes.size() - MaxChangesShown);
+    }
+  }
+
+  void fixIt(const std::string& file, const Draft::Change& change) {
+    if (change.before.size() > MaxExcerptBytes) return;
+    const auto green = fmt::fg(fmt::terminal_color::green);
+    if (const Edit edit = editFor(file, change); edit.text.find_first_of("\r\n") == std::string::npos) {
+      excerpt(edit.at);
+      const size_t column = underline(change.before + " ", edit.at).second.find('^');
+      text += fmt::format("{}{:{}}{}\n", Gutter, "", column, styled(green, underline(edit.text, {.column = 1}).first));
+      return;
+    }
+    for (const std::string& marked : markedLines(change.before, change.after)) {
+      const std::string line = underline(marked.substr(1, marked.find_first_of("\r\n") - 1), {.column = 1}).first;
+      text += marked.starts_with('+') ? fmt::format("  +++ |+{}\n", styled(green, line))
+                                      : fmt::format("{:5} |{}{}\n", change.line, marked.front(), line);
+    }
+  }
+
   bool colour;
-  SourceReader readSource;
+  SourceLines sources;
   std::string text;
-  std::map<std::string, std::vector<std::string>> sources;
+  std::set<std::vector<Edit>> editsShown;
 };
 
 } // namespace
 
-std::string textReport(const Report& report, bool colour, SourceReader readSource) {
+std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown) {
   Writer writer(colour, readSource);
-  for (const Finding& finding : report.findings) writer.write(finding);
+  std::set<std::pair<Location, bool>> drawn;
+  for (const Finding& finding : report.findings) {
+    const auto covers = [&](const Shown& line) {
+      const auto isShown = [&](const Timeline::Event& event) { return event.isAccess && line.covers(event.location); };
+      return line.covers(finding.location) ||
+             (!finding.timelines.empty() && std::ranges::any_of(finding.timelines.front().events, isShown));
+    };
+    writer.write(finding, std::ranges::any_of(shown, covers));
+    if (finding.conflict) drawn.emplace(finding.location, finding.conflict->writes);
+  }
+  for (const KernelReport& entry : report.kernels)
+    for (const AccessCost& access : entry.accesses) {
+      const auto names = [&](const Shown& line) { return line.line != 0 && line.covers(access.site.place.at); };
+      if (std::ranges::any_of(shown, names) && drawn.emplace(access.site.place.at, writes(access.site.kind)).second)
+        writer.write(entry, access);
+    }
   return writer.take() + (report.findings.empty() ? "" : "\n") + summaryOf(report);
 }
 

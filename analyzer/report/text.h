@@ -8,6 +8,16 @@ namespace smemlint {
 /// Gives a file's text for the excerpts, or nothing when it cannot be read.
 using SourceReader = std::string (*)(const std::string& path);
 
-std::string textReport(const Report& report, bool colour, SourceReader readSource);
+/// A line whose findings and accesses are drawn. An empty file, or line 0, stands for any.
+struct Shown {
+  std::string file; ///< Or the end of its path.
+  unsigned line = 0;
+
+  bool covers(const Location& at) const {
+    return (line == 0 || line == at.line) && (file.empty() || at.file == file || at.file.ends_with("/" + file));
+  }
+};
+
+std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown = {});
 
 } // namespace smemlint

@@ -1,5 +1,6 @@
 #include "rules/common/collisions.h"
 
+#include "rules/common/timelines.h"
 #include "rules/common/witness.h"
 #include "rules/common/wording.h"
 
@@ -30,7 +31,10 @@ Collision inProgramOrder(const KernelFacts& facts, Collision collision) {
                                                                                                 : Missing::BlockBarrier;
   if (std::is_eq(order) && collision.exclusive) order = writes(facts.sites[collision.second.site].kind) <=> firstWrites;
   if (std::is_eq(order)) order = collision.first.site <=> collision.second.site;
-  if (std::is_gt(order) && needsOnlyBarrier(collision)) std::swap(collision.first, collision.second);
+  if (std::is_gt(order) && needsOnlyBarrier(collision)) {
+    std::swap(collision.first, collision.second);
+    std::swap(collision.around[0], collision.around[1]);
+  }
   return collision;
 }
 
@@ -61,6 +65,14 @@ Severity severityOfPair(const KernelFacts& facts, const Collision& collision) {
   if (meetsOnAnyData(facts, collision)) evidence.address &= ~unknown::Data;
 
   return severityOf(evidence);
+}
+
+UnorderedPair placesOf(const KernelFacts& facts, const Collision& collision) {
+  const Site& first = facts.sites[collision.first.site];
+  UnorderedPair pair{first.place, facts.sites[collision.second.site].place, collision.missing};
+  for (size_t depth = std::min(first.loops.size(), TrackedLoopDepth); depth-- > 0 && !collision.sameRound;)
+    if (collision.first.rounds[depth] != collision.second.rounds[depth]) pair.loop = first.loops[depth].location;
+  return pair;
 }
 
 void addAccess(Finding& finding, const KernelFacts& facts, const Collision& collision, const Step& step) {
@@ -131,7 +143,9 @@ std::vector<Finding> reportCollisions(const KernelFacts& facts, const std::vecto
     Wording wording = word(facts, main);
     Finding finding{.severity = severityOfPair(facts, main),
                     .location = facts.sites[main.second.site].place.at,
-                    .message = std::move(wording.message)};
+                    .message = std::move(wording.message),
+.timelines = timelinesOf(facts, main),
+.pairs = {placesOf(facts, main)}};
     addAccess(finding, facts, main, main.first);
     if (!main.sameRound) addAccess(finding, facts, main, main.second);
     addCallers(finding, facts.sites[main.second.site].place);
@@ -141,7 +155,10 @@ std::vector<Finding> reportCollisions(const KernelFacts& facts, const std::vecto
     for (const Collision* pair : pairs) {
       if (severityOfPair(facts, *pair) == Severity::Note && finding.severity != Severity::Note) continue;
       const Place& other = facts.sites[pair->first.site].place;
-      if (listed.insert(other.statement).second) addNote(finding, other.at, "also, " + pairText(facts, *pair));
+      if (listed.insert(other.statement).second) {
+        addNote(finding, other.at, "also, " + pairText(facts, *pair));
+        finding.pairs.push_back(placesOf(facts, *pair));
+      }
       addCallers(finding, other);
       addCallers(finding, facts.sites[pair->second.site].place);
     }

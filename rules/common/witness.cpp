@@ -14,7 +14,7 @@ std::string blockText(const KernelFacts& facts, const Dim3& block) {
   switch (facts.blockSource) {
   case BlockSource::Launch: return "launched here with " + shape;
   case BlockSource::Option: return "analysed with " + shape + ", as --block asks";
-  case BlockSource::Annotation: return "analysed with " + shape + ", as its comment says";
+  case BlockSource::Annotation: return "analysed with " + shape + ", as its comment or the configuration says";
   case BlockSource::LaunchBounds: return "analysed with " + shape + ", taken from __launch_bounds__";
   case BlockSource::Guess: break;
   }

@@ -5,7 +5,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
 
 namespace smemlint {
 namespace {
@@ -17,13 +16,31 @@ using Colour = CommandLine::Colour;
 
 enum class FailOn : uint8_t { Error, Warning, Never };
 
-constexpr const char* Overview = "finds bank conflicts, races and missing barriers in CUDA shared memory\n";
+constexpr const char* Overview = "finds bank conflicts, races and missing barriers in CUDA shared memory\n\n"
+"  'smemlint lsp [options]' runs it as a language server.\n";
 
 struct Options {
   cl::list<std::string> inputs{cl::Positional, cl::desc("<files or folders> [-- nvcc or clang flags]")};
   cl::opt<Format> format{"format", cl::desc("The report's format"),
                          cl::values(clEnumValN(Format::Text, "text", "As Clang's diagnostics (the default)"),
-                                    clEnumValN(Format::Json, "json", "For programs"))};
+                                    clEnumValN(Format::Json, "json", "For programs"),
+clEnumValN(Format::Sarif, "sarif", "For GitHub's code scanning"),
+clEnumValN(Format::Gitlab, "gitlab", "For GitLab's Code Quality"),
+clEnumValN(Format::Github, "github", "Annotations for GitHub Actions"),
+clEnumValN(Format::Html, "html", "One page for a browser"))};
+  cl::list<std::string> shown{"show", cl::value_desc("[file:]line"), cl::desc("Draw the bank maps and races of this line, or of 'all' findings")};
+  cl::opt<bool> fix{"fix", cl::desc("Apply the verified fixes, and report what is left")};
+  cl::opt<bool> diff{"diff", cl::desc("Print what --fix would change, in place of the report")};
+  cl::opt<std::string> exportedFixes{"export-fixes", cl::value_desc("file"), cl::desc("Write what --fix would change, for clang-apply-replacements")};
+  cl::opt<FixEffort> fixes{"fixes", cl::init(FixEffort::Quick), cl::desc("How long to search for the fixes in a report"),
+     cl::values(clEnumValN(FixEffort::None, "none", ""), clEnumValN(FixEffort::Quick, "quick", "The default"), clEnumValN(FixEffort::Thorough, "thorough", "As --fix does"))};
+  cl::opt<std::string> baseline{"baseline", cl::value_desc("file"), cl::desc("Report only findings that are new or worse than in this file")};
+  cl::opt<std::string> newBaseline{"write-baseline", cl::value_desc("file"), cl::desc("Accept all present findings into this file")};
+  cl::opt<std::string> revision{"since", cl::value_desc("revision"), cl::desc("Report only findings that are new or worse than at this git revision")};
+  cl::opt<std::string> configuration{"config", cl::value_desc("file"), cl::desc("In place of the .smemlint above each source; 'none' reads none")};
+  cl::opt<std::string> newDatabase{"write-database", cl::value_desc("folder"), cl::desc("Write a compile_commands.json for clang-tidy and clangd, and exit")};
+  cl::opt<std::string> explain{"explain", cl::value_desc("rule"), cl::desc("Print a rule's page, and exit")};
+  cl::opt<bool> listChecks{"list-checks", cl::desc("Print the rules that are on, and exit")};
   cl::opt<std::string> output{"o", cl::value_desc("file"), cl::desc("Write the report here, not to standard output")};
   cl::opt<Colour> colour{"color", cl::desc("When to colour the text"),
                          cl::values(clEnumValN(Colour::Auto, "auto", "On a terminal, without NO_COLOR (the default)"),
@@ -131,6 +148,9 @@ llvm::Error readSettings(const Options& options, Settings& settings) {
   settings.allowExitedThreads = options.allowExited;
   settings.maxSteps = options.maxSteps;
   settings.jobs = options.jobs;
+  settings.fixes = options.fixes;
+  settings.readsConfiguration = options.configuration != "none";
+  if (options.configuration.getNumOccurrences() > 0) settings.configuration = options.configuration;
   settings.timeLimit = options.timeLimit;
   settings.cacheFolder = cacheFolderOf(options);
   if (options.database.getNumOccurrences() > 0) settings.database = options.database;
@@ -143,7 +163,7 @@ llvm::Error readSettings(const Options& options, Settings& settings) {
   if (options.toolkit.getNumOccurrences() > 0) settings.toolkit = options.toolkit;
   if (options.sharedBytes.getNumOccurrences() > 0) settings.sharedBytes = options.sharedBytes;
   if (options.architecture.getNumOccurrences() > 0) {
-    if (!llvm::Regex("^sm_[0-9]{2,3}a?$").match(options.architecture))
+    if (!isArchitecture(options.architecture))
       return llvm::createStringError("--arch: '" + options.architecture + "' is not of the form sm_90 or sm_90a");
     settings.architecture = options.architecture;
   }
@@ -160,6 +180,49 @@ llvm::Error readSettings(const Options& options, Settings& settings) {
   return llvm::Error::success();
 }
 
+llvm::Error readShown(const Options& options, CommandLine& line) {
+  for (const StringRef text : options.shown) {
+    Shown& shown = line.shown.emplace_back();
+    if (text == "all") continue;
+    const size_t colon = text.rfind(':');
+    if (colon != StringRef::npos) shown.file = llvm::sys::path::remove_leading_dotslash(text.take_front(colon));
+    if (text.drop_front(colon + 1).getAsInteger(10, shown.line) || shown.line == 0)
+      return llvm::createStringError("--show: '" + text + "' is none of LINE, FILE:LINE and all");
+    line.settings.mapsAccesses = true;
+  }
+  if (!line.shown.empty() && line.format != Format::Text)
+    return llvm::createStringError("--show draws only in --format text");
+  return llvm::Error::success();
+}
+
+CommandLine::Action actionOf(const Options& options, bool serves) {
+  using enum CommandLine::Action;
+  if (options.help || options.version) return Done;
+  if (options.explain.getNumOccurrences() > 0) return Explain;
+  if (options.listChecks) return ListChecks;
+  if (options.printFlags) return PrintFlags;
+  if (options.newDatabase.getNumOccurrences() > 0) return WriteDatabase;
+  if (serves) return Serve;
+  return options.merge ? Merge : Analyse;
+}
+
+llvm::Error checkCombination(const Options& options, const CommandLine& line) {
+  const std::pair<bool, const char*> clashes[] = {
+      {line.mends() && (options.merge || line.settings.shard), "fixes need the whole project, not --merge or --shard"},
+      {options.fix && (options.diff || !line.exportedFixes.empty()), "--fix goes with neither --diff nor --export-fixes"},
+      {line.mends() && !(line.baseline + line.revision).empty(), "fixes cannot be limited by --baseline or --since"},
+      {!line.revision.empty() && options.merge, "--since goes with the analysis of each shard, not with --merge"},
+      {!line.newBaseline.empty() && (line.settings.shard || !(line.baseline + line.revision).empty()),
+       "--write-baseline needs all findings, so it goes with none of --shard, --baseline and --since"},
+      {line.action == CommandLine::Action::Serve && !line.inputs.empty(), "lsp takes no files; the editor sends them"},
+      {line.action <= CommandLine::Action::WriteDatabase && line.inputs.empty() && (options.merge || options.database.empty()),
+       "no file or folder was given; --help lists the options"},
+  };
+  for (const auto& [holds, message] : clashes)
+    if (holds) return llvm::createStringError(message);
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<CommandLine> readCommandLine(llvm::ArrayRef<const char*> arguments) {
@@ -168,30 +231,32 @@ llvm::Expected<CommandLine> readCommandLine(llvm::ArrayRef<const char*> argument
   cl::ResetCommandLineParser();
   Options options;
   const auto own = arguments.take_until([](StringRef argument) { return argument == "--"; });
+  std::vector<const char*> words = own;
+  const bool serves = words.size() > 1 && StringRef(words[1]) == "lsp";
+  if (serves) words.erase(words.begin() + 1);
+  // Editors' clients add it.
+  if (serves) llvm::erase_if(words, [](StringRef word) { return word == "--stdio"; });
   std::string complaint;
   llvm::raw_string_ostream complaints(complaint);
-  if (!cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(), Overview, &complaints, nullptr, nullptr,
+  if (!cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), Overview, &complaints, nullptr, nullptr,
                                    true)) {
     StringRef text = StringRef(complaint).rtrim();
     text.consume_front("smemlint: ");
     return llvm::createStringError(text.empty() ? "wrong usage; --help lists the options" : text);
   }
 
-  CommandLine line{
-      .inputs = options.inputs, .format = options.format, .colour = options.colour, .output = options.output};
-  line.requiresProof = options.requireProof;
+  CommandLine line{.action = actionOf(options, serves), .inputs = options.inputs, .format = options.format, .colour = options.colour, .output = options.output,
+.requiresProof = options.requireProof, .subject = options.explain.empty() ? options.newDatabase.getValue() : options.explain.getValue(),
+.appliesFixes = options.fix, .printsDiff = options.diff, .exportedFixes = options.exportedFixes, .baseline = options.baseline, .newBaseline = options.newBaseline, .revision = options.revision};
   if (options.help) cl::PrintHelpMessage();
   if (options.version) llvm::outs() << "smemlint " SMEMLINT_VERSION "\n";
-  if (options.merge) line.action = CommandLine::Action::Merge;
-  if (options.printFlags) line.action = CommandLine::Action::PrintFlags;
-  if (options.help || options.version) line.action = CommandLine::Action::Done;
-  if (line.action <= CommandLine::Action::Merge && line.inputs.empty() && (options.merge || options.database.empty()))
-    return llvm::createStringError("no file or folder was given; --help lists the options");
   if (options.failOn != FailOn::Never)
     line.failOn = options.failOn == FailOn::Error ? Severity::Error : Severity::Warning;
   if (own.size() < arguments.size())
     llvm::append_range(line.settings.compilerFlags, arguments.drop_front(own.size() + 1));
   if (auto error = readSettings(options, line.settings)) return error;
+  if (auto error = readShown(options, line)) return error;
+  if (auto error = checkCombination(options, line)) return error;
   return line;
 }
 

@@ -3,6 +3,7 @@
 
 #include "analyzer/model/finding.h"
 #include "analyzer/model/settings.h"
+#include "analyzer/report/text.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>
@@ -10,8 +11,8 @@
 namespace smemlint {
 
 struct CommandLine {
-  enum class Action : uint8_t { Analyse, Merge, PrintFlags, Done };
-  enum class Format : uint8_t { Text, Json };
+  enum class Action : uint8_t { Analyse, Merge, WriteDatabase, Serve, PrintFlags, Explain, ListChecks, Done };
+  enum class Format : uint8_t { Text, Json, Sarif, Gitlab, Github, Html };
   enum class Colour : uint8_t { Auto, Always, Never };
 
   Action action = Action::Analyse;
@@ -22,6 +23,18 @@ struct CommandLine {
   std::string output;
   std::optional<Severity> failOn;
   bool requiresProof = false;
+  std::string subject; ///< The rule to explain, or the folder for the database.
+  std::vector<Shown> shown;
+
+  bool appliesFixes = false;
+  bool printsDiff = false;
+  std::string exportedFixes;
+
+  std::string baseline;
+  std::string newBaseline;
+  std::string revision;
+
+  bool mends() const { return appliesFixes || printsDiff || !exportedFixes.empty(); }
 };
 
 /// Answers --help and --version itself. Call it once.

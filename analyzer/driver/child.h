@@ -1,0 +1,36 @@
+// A piece of work in a process of its own, whose output arrives through a pipe.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace smemlint {
+
+struct Outcome {
+  std::string output;
+  std::optional<std::string> failure;
+};
+
+class Child {
+public:
+  /// `seconds` limits its processor time; 0 is no limit. Gives nothing, with `errno` set, if it cannot be started.
+  static std::optional<Child> start(unsigned seconds, const std::function<std::string()>& work);
+
+  int descriptor() const { return pipe; }
+  /// Gives false at the end of the output.
+  bool readMore();
+  /// One of these two must be its last use.
+  Outcome finish();
+  void cancel();
+
+private:
+  Child(int process, int pipe, unsigned seconds) : process(process), pipe(pipe), seconds(seconds) {}
+
+  int process;
+  int pipe;
+  unsigned seconds;
+  std::string output;
+};
+
+} // namespace smemlint

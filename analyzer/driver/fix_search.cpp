@@ -1,0 +1,224 @@
+#include "analyzer/driver/fix_search.h"
+
+#include "analyzer/driver/analyse_kernels.h"
+#include "analyzer/driver/regressions.h"
+#include "analyzer/hardware/traffic.h"
+#include "rules/proposals.h"
+
+#include <fmt/format.h>
+
+namespace smemlint {
+namespace {
+
+using llvm::StringRef;
+
+struct Budget {
+  unsigned analyses;
+  uint64_t steps;
+};
+
+constexpr Budget Quick{.analyses = 10, .steps = 4'000'000};
+constexpr Budget Thorough{.analyses = 500, .steps = 2'000'000'000};
+/// Lowering a kernel takes about as long as this many steps.
+constexpr uint64_t StepsForKernel = 50'000;
+
+struct Attempt {
+  Drafts drafts;
+  Report report;
+  std::optional<std::string> regression;
+};
+
+bool isOpen(const Finding& finding) { return finding.severity != Severity::Note && finding.fixes.empty(); }
+
+bool concerns(const Finding& finding, const std::string& kernel) {
+  return finding.kernel == kernel || llvm::is_contained(finding.alsoIn, kernel);
+}
+
+class FixSearch {
+public:
+  FixSearch(std::vector<Finding>& findings, const Analysed& file)
+      : findings(findings), file(file), source{file.parsed.outline, file.lines},
+        budget(file.job.settings.fixes == FixEffort::Quick ? Quick : Thorough) {}
+
+  bool run() {
+    for (Finding& finding : findings)
+      if (isOpen(finding) && finding.rule == "smem-missing-barrier") order(finding);
+    for (Finding& finding : findings)
+      if (isOpen(finding) && finding.conflict && finding.traffic) layOut(finding);
+    return !exhausted;
+  }
+
+private:
+  /// The plain name of the kernel whose own text holds this place. Any kernel may reach other text.
+  std::optional<std::string> ownerOf(const Location& at) const {
+    const auto next = source.outline.statements.upper_bound(at);
+    const Statement* around = nullptr;
+    for (const auto& entry : llvm::make_range(source.outline.statements.lower_bound({at.file}), next))
+      if (at < entry.second.end) around = &entry.second;
+    for (const KernelReport& entry : file.report.kernels)
+      if (around && entry.kernel.location == around->function && (entry.launch || entry.kernel.annotations.empty()))
+        return entry.kernel.plainName;
+    return std::nullopt;
+  }
+
+  bool affords(const KernelFilter& wanted) {
+    uint64_t steps = 0;
+    for (const KernelReport& entry : file.report.kernels)
+      if (wanted(entry.kernel.plainName)) steps += entry.steps + StepsForKernel;
+    if (analyses == budget.analyses || steps > budget.steps) {
+      exhausted = true;
+      return false;
+    }
+    budget.steps -= steps;
+    if (++analyses == 2) file.parser.precompile(false);
+    return true;
+  }
+
+  Report analyse(const Drafts& drafts, const KernelFilter& wanted) const {
+    Job job = file.job;
+    job.settings.fixes = FixEffort::None;
+    for (const auto& [path, draft] : drafts) job.settings.unsaved[realPathOf(path)] = draft.text();
+    return analyseKernels(file.parser.parse(job.settings.unsaved, false), job, wanted);
+  }
+
+  std::optional<Attempt> attempt(const std::vector<Edit>& edits, const Location& at, bool changesLayout) {
+    const auto inLibrary = [&](const Edit& edit) { return file.parsed.index.isLibrary(edit.at.file); };
+    Attempt result;
+    if (llvm::any_of(edits, inLibrary) || !applyEdits(result.drafts, edits, file.lines)) return std::nullopt;
+    const auto owner = ownerOf(at);
+    const KernelFilter wanted = [&](const std::string& name) { return !owner || name == *owner; };
+    if (!affords(wanted)) return std::nullopt;
+    // The kernels that --kernel leaves out must not suffer either.
+    if (!owner && file.job.settings.kernels != "*" && !everyKernel) everyKernel = analyse({}, wanted);
+    result.report = analyse(result.drafts, wanted);
+    result.regression =
+        regressionIn(result.report, everyKernel ? *everyKernel : file.report, result.drafts, changesLayout);
+    return result;
+  }
+
+  /// Whether the attempt analysed the finding's kernel, and it is gone from every kernel that had it.
+  static bool removes(const Attempt& attempt, const Finding& finding) {
+    const auto remains = [&](const Finding& other) {
+      return other.rule == finding.rule && other.severity != Severity::Note && concerns(finding, other.kernel) &&
+             originOf(other.location, attempt.drafts) == originOf(finding.location, {}) &&
+             (!other.conflict ||
+              (other.conflict->writes == finding.conflict->writes && other.conflict->array == finding.conflict->array));
+    };
+    return entryOf(attempt.report, finding.kernel) && llvm::none_of(attempt.report.findings, remains);
+  }
+
+  static const KernelReport* entryOf(const Report& report, const std::string& kernel) {
+    const auto found = llvm::find_if(report.kernels, [&](const KernelReport& each) { return each.kernel.name == kernel; });
+    return found == report.kernels.end() ? nullptr : &*found;
+  }
+
+  Fix verified(Fix fix) const {
+    fix.source = file.job.source.path;
+    for (const Edit& edit : fix.edits)
+      for (const auto& [path, hash] : file.parsed.dependencies.contents)
+        if (path == edit.at.file || (StringRef(path).ends_with(StringRef(edit.at.file).rsplit('/').second) &&
+                                     realPathOf(path) == realPathOf(edit.at.file)))
+          fix.basis[edit.at.file] = hash;
+    return fix;
+  }
+
+  void order(const Finding& finding) {
+    for (Proposal& proposal : proposeOrderings(finding, source)) {
+      const auto result = attempt(proposal.edits, proposal.location, false);
+      if (!result || result->regression || !removes(*result, finding)) continue;
+      proposal.message += " orders them";
+      const Fix fix = verified(std::move(proposal));
+      for (Finding& other : findings)
+        if (isOpen(other) && other.rule == finding.rule && removes(*result, other)) other.fixes = {fix};
+      return;
+    }
+  }
+
+  /// The entries of one kernel keep their order, so the one that had the finding has the same place afterwards.
+  std::pair<const KernelReport*, const KernelReport*> entriesOf(const Finding& finding, const Attempt& attempt) const {
+    const auto isOwn = [&](const KernelReport& each) { return each.kernel.name == finding.kernel; };
+    for (const auto& [before, after] : llvm::zip(llvm::make_filter_range(file.report.kernels, isOwn),
+                                                 llvm::make_filter_range(attempt.report.kernels, isOwn)))
+      if (before.wavefronts.taken == finding.traffic->wavefronts) return {&before, &after};
+    return {};
+  }
+
+  Fix describe(Proposal proposal, const Finding& finding, const Attempt& attempt) const {
+    const KernelReport& after = *entriesOf(finding, attempt).second;
+    proposal.saving->before = finding.traffic->wavefronts;
+    proposal.saving->after = after.wavefronts.taken;
+    for (const AccessCost& access : after.accesses)
+      if (originOf(access.site.place.at, attempt.drafts) == originOf(finding.location, {}) && access.witness.map &&
+          writes(access.site.kind) == finding.conflict->writes &&
+          after.arrays[access.witness.elements[0].array].name == finding.conflict->array &&
+          (!proposal.banks || access.witness.map->turns() > proposal.banks->turns()))
+        proposal.banks = access.witness.map;
+    proposal.message += " removes the conflict: " + savingText(*proposal.saving, true);
+    return verified(std::move(proposal));
+  }
+
+  /// Predictions only choose what to try. Gives why the best of them is no fix, if none is.
+  std::string tryLayouts(const LayoutProposals& proposals, const std::vector<Finding*>& group) {
+    const Finding& worst = *group.front();
+    std::optional<std::pair<const Proposal*, Attempt>> best;
+    uint64_t least = worst.traffic->wavefronts;
+    std::string reason;
+    for (const Proposal& proposal : proposals.layouts) {
+      if (proposal.edits.empty() || proposal.saving->after >= least) continue;
+      auto result = attempt(proposal.edits, proposal.location, true);
+      if (!result) continue;
+      const KernelReport* after = entriesOf(worst, *result).second;
+      if (!result->regression && (!after || after->wavefronts.taken >= least))
+        result->regression = "the compiler then merges fewer accesses, and nothing is gained";
+      if (!result->regression && llvm::none_of(group, [&](const Finding* each) { return removes(*result, *each); }))
+        result->regression = "it only lessens the conflict";
+      if (&proposal == &proposals.layouts.front()) reason = result->regression.value_or("");
+      if (result->regression) continue;
+      least = after->wavefronts.taken;
+      best = {&proposal, std::move(*result)};
+    }
+    if (!best) return reason;
+    const auto probe = attempt(proposals.probe, best->first->location, false);
+    if (!probe || probe->regression) return probe ? "a subscript may leave its row" : "";
+    for (Finding* each : group)
+      if (removes(best->second, *each) && entriesOf(*each, best->second).second)
+        each->fixes = {describe(*best->first, *each, best->second)};
+    return "";
+  }
+
+  void layOut(const Finding& worst) {
+    const Location& declared = worst.traffic->arrays[worst.array].declared;
+    if (!laidOut.insert(declared).second) return;
+    std::vector<Finding*> group;
+    for (Finding& each : findings)
+      if (isOpen(each) && each.traffic && each.traffic->arrays[each.array].declared == declared) group.push_back(&each);
+
+    const LayoutProposals proposals = proposeLayouts(worst, source);
+    const std::string reason = proposals.obstacle.empty() ? tryLayouts(proposals, group) : proposals.obstacle;
+    if (llvm::any_of(group, [](const Finding* each) { return each->editingFix(); })) return;
+    if (!proposals.layouts.empty()) {
+      Fix advice = proposals.layouts.front();
+      advice.edits.clear();
+      advice.message = fmt::format("after {}, {}{}{}", advice.message, savingText(*advice.saving, false),
+                                   reason.empty() ? "" : "; no edit is offered, as ", reason);
+      group.front()->fixes.push_back(std::move(advice));
+    }
+    for (Finding* each : group)
+      if (auto advice = adviseOnRuns(*each)) each->fixes.push_back(std::move(*advice));
+  }
+
+  std::vector<Finding>& findings;
+  const Analysed& file;
+  SourceText source;
+  Budget budget;
+  unsigned analyses = 0;
+  bool exhausted = false;
+  std::optional<Report> everyKernel;
+  std::set<Location> laidOut;
+};
+
+} // namespace
+
+bool addFixes(std::vector<Finding>& findings, const Analysed& file) { return FixSearch(findings, file).run(); }
+
+} // namespace smemlint

@@ -1,0 +1,85 @@
+#include "analyzer/driver/regressions.h"
+
+#include <fmt/format.h>
+
+namespace smemlint {
+namespace {
+
+using Line = std::pair<std::string, unsigned>;
+
+struct Standing {
+  Status status = Status::Analysed;
+  uint64_t wavefronts = 0;
+  uint64_t bytes = 0;
+};
+
+using Launches = std::map<std::tuple<std::string, std::string, Line, Line, Dim3>, Standing>;
+
+Launches launchesOf(const Report& report, const Drafts& drafts) {
+  Launches launches;
+  for (const KernelReport& entry : report.kernels) {
+    Standing& worst = launches[{entry.kernel.name, entry.source, originOf(entry.kernel.location, drafts),
+                                originOf(entry.launch.value_or(Location()), drafts), entry.block}];
+    worst.status = std::max(worst.status, entry.status);
+    worst.wavefronts = std::max(worst.wavefronts, entry.wavefronts.taken);
+    worst.bytes = 0;
+    for (const SharedArray& array : entry.arrays) worst.bytes += array.bytes;
+  }
+  return launches;
+}
+
+/// Even a doubt about these two would be the edit's own doing.
+bool counts(const Finding& finding) {
+  if (finding.rule == "smem-divergent-barrier" || finding.rule == "smem-out-of-bounds") return true;
+  return finding.severity != Severity::Note && !finding.conflict;
+}
+
+std::map<std::tuple<std::string, std::string, Line>, Severity> faultsOf(const Report& report, const Drafts& drafts) {
+  std::map<std::tuple<std::string, std::string, Line>, Severity> faults;
+  for (const Finding& finding : report.findings) {
+    if (!counts(finding)) continue;
+    std::vector<std::string> kernels = finding.alsoIn;
+    kernels.push_back(finding.kernel);
+    for (const std::string& kernel : kernels) {
+      Severity& worst = faults[{finding.rule, kernel, originOf(finding.location, drafts)}];
+      worst = std::max(worst, finding.severity);
+    }
+  }
+  return faults;
+}
+
+size_t errorsOf(const Report& report) {
+  size_t errors = 0;
+  for (const FileReport& file : report.files) errors += file.errors.size();
+  return errors;
+}
+
+} // namespace
+
+Line originOf(const Location& at, const Drafts& drafts) {
+  const auto draft = drafts.find(at.file);
+  return {at.file, draft == drafts.end() ? at.line : draft->second.originalLineOf(at.line)};
+}
+
+std::optional<std::string> regressionIn(const Report& after, const Report& before, const Drafts& drafts,
+                                        bool changesLayout) {
+  if (errorsOf(after) > errorsOf(before) || after.kernels.empty()) return "it does not compile for every instantiation";
+  const Launches earlier = launchesOf(before, {});
+  for (const auto& [key, now] : launchesOf(after, drafts)) {
+    const std::string& kernel = std::get<0>(key);
+    const auto then = earlier.find(key);
+    if (then == earlier.end()) return fmt::format("it changes the block that is guessed for '{}'", kernel);
+    if (now.status > then->second.status) return fmt::format("'{}' could then not be fully analysed", kernel);
+    if (now.bytes < then->second.bytes) return fmt::format("it shrinks an array of '{}'", kernel);
+    if (changesLayout && now.wavefronts > then->second.wavefronts)
+      return fmt::format("it raises the cost of '{}' from {} to {} wavefronts", kernel, then->second.wavefronts,
+                         now.wavefronts);
+  }
+  const auto known = faultsOf(before, {});
+  for (const auto& [key, severity] : faultsOf(after, drafts))
+    if (const auto then = known.find(key); then == known.end() || severity > then->second)
+      return fmt::format("it adds a finding of {} on line {}", std::get<0>(key), std::get<Line>(key).second);
+  return std::nullopt;
+}
+
+} // namespace smemlint

@@ -1,0 +1,133 @@
+#include "tools/cli/check.h"
+
+#include "analyzer/compile/project.h"
+#include "analyzer/compile/source_text.h"
+#include "analyzer/driver/inputs.h"
+#include "analyzer/driver/mend.h"
+#include "analyzer/driver/output.h"
+#include "analyzer/driver/revision.h"
+#include "analyzer/report/json.h"
+#include "analyzer/report/presentation.h"
+#include "rules/registry.h"
+#include "tools/cli/status.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
+
+namespace smemlint {
+namespace {
+
+/// `smemlint -o *.cu` must not cost the user a source file.
+llvm::Error checkOutputs(const CommandLine& line) {
+  const std::pair<const char*, const std::string&> outputs[] = {
+      {"-o", line.output}, {"--export-fixes", line.exportedFixes}, {"--write-baseline", line.newBaseline}};
+  for (const auto& [option, path] : outputs) {
+    const auto isOutput = [&](const std::string& input) { return llvm::sys::fs::equivalent(input, path); };
+    if (llvm::any_of(line.inputs, isOutput) || isOutput(line.baseline) || isSourceName(path))
+      return llvm::createStringError(
+          fmt::format("{}: '{}' is an input or a source file, and would be overwritten", option, path));
+  }
+  return llvm::Error::success();
+}
+
+std::string textOf(const Report& report, const CommandLine& line) {
+  const SourceLines sources(readSource);
+  const Presentation presentation{sources, rulePages(), SMEMLINT_VERSION, Project(".").folder()};
+  switch (line.format) {
+  case CommandLine::Format::Json: return jsonReport(report);
+  case CommandLine::Format::Sarif: return sarifReport(report, presentation);
+  case CommandLine::Format::Gitlab: return gitlabReport(report, presentation);
+  case CommandLine::Format::Github: return githubReport(report, presentation);
+  case CommandLine::Format::Html: return htmlReport(report, presentation);
+  case CommandLine::Format::Text: break;
+  }
+  const bool onTerminal =
+      line.output.empty() && llvm::outs().has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  const bool colour =
+      line.colour == CommandLine::Colour::Auto ? onTerminal : line.colour == CommandLine::Colour::Always;
+  return textReport(report, colour, readSource, line.shown);
+}
+
+llvm::Error write(const std::string& path, const std::string& text, const char* what) {
+  auto error = writeWhole(path.empty() ? "-" : path, text);
+  if (!error) return error;
+  return llvm::createStringError(fmt::format("cannot write the {}: {}", what, toString(std::move(error))));
+}
+
+void showProgress(size_t done, size_t total) {
+  if (total < 2 || !llvm::errs().is_displayed()) return;
+  llvm::errs() << "\r\x1b[K";
+  if (done < total) llvm::errs() << "smemlint: " << done << " of " << total << " files";
+}
+
+llvm::Expected<Report> mendFiles(const CommandLine& line) {
+  auto mending = mend(line.inputs, line.settings, showProgress);
+  if (!mending) return mending.takeError();
+  if (!line.exportedFixes.empty()) {
+    auto text = replacementsOf(*mending);
+    if (auto error = text ? write(line.exportedFixes, *text, "fixes") : text.takeError()) return error;
+  }
+  if (line.printsDiff)
+    if (auto error = write(line.output, diffOf(*mending), "diff")) return error;
+  if (!line.appliesFixes) return std::move(mending->before);
+  if (auto error = writeFixes(*mending)) return error;
+  llvm::errs() << fmt::format("smemlint: applied {} fix{} to {} file{}\n", mending->fixes, mending->fixes == 1 ? "" : "es",
+                              mending->drafts.size(), mending->drafts.size() == 1 ? "" : "s");
+  return std::move(mending->after);
+}
+
+llvm::Expected<Report> reportFor(const CommandLine& line) {
+  Baseline known;
+  if (!line.baseline.empty())
+    if (auto error = readBaseline(line.baseline).moveInto(known)) return error;
+  if (line.action == CommandLine::Action::Analyse && line.mends()) return mendFiles(line);
+  auto report = line.action == CommandLine::Action::Merge ? mergeReports(line.inputs, line.settings)
+                                                          : analyse(line.inputs, line.settings, showProgress);
+  if (!report) return report;
+  if (!line.revision.empty()) {
+    auto earlier = baselineAt(line.revision, *report, line.settings);
+    if (!earlier) return earlier.takeError();
+    llvm::append_range(known, *earlier);
+  }
+  hideKnown(*report, known);
+  return report;
+}
+
+/// A baseline from a run that lost files would call their old findings new.
+llvm::Error acceptAll(Report& report, const std::string& path) {
+  if (!llvm::all_of(report.files, [](const FileReport& file) { return file.read; }) || !report.unmatchedOptions.empty())
+    return llvm::Error::success();
+  if (auto error = write(path, baselineText(report), "baseline")) return error;
+  hideKnown(report, baselineOf(report));
+  return llvm::Error::success();
+}
+
+void noteEmptyLines(Report& report, const std::vector<Shown>& lines) {
+  for (const Shown& shown : lines) {
+    const auto hasAccess = [&](const KernelReport& entry) {
+      return llvm::any_of(entry.accesses, [&](const AccessCost& access) { return shown.covers(access.site.place.at); });
+    };
+    if (shown.line != 0 && llvm::none_of(report.kernels, hasAccess) &&
+        llvm::none_of(report.findings, [&](const Finding& finding) { return shown.covers(finding.location); }))
+      report.unmatchedOptions.push_back(fmt::format("--show: line {} has no finding and no shared access", shown.line));
+  }
+}
+
+} // namespace
+
+int check(const CommandLine& line) {
+  if (auto error = checkOutputs(line)) return complain(std::move(error));
+  auto report = reportFor(line);
+  if (!report) return complain(report.takeError());
+  if (!line.newBaseline.empty())
+    if (auto error = acceptAll(*report, line.newBaseline)) return complain(std::move(error));
+  noteEmptyLines(*report, line.shown);
+  const bool hasContent = report->shard || report->excludedFiles > 0 || std::ranges::any_of(report->files, &FileReport::read);
+  if (hasContent && !line.printsDiff)
+    if (auto error = write(line.output, textOf(*report, line), "report")) return complain(std::move(error));
+  return statusOf(*report, line);
+}
+
+} // namespace smemlint

@@ -1,0 +1,60 @@
+#include "tools/cli/status.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace smemlint {
+namespace {
+
+constexpr size_t MaxErrorsShown = 5;
+
+/// Names each cause of exit status 2 on standard error, whatever the report's format and rules are.
+bool complainOfTrouble(const Report& report) {
+  bool trouble = !report.unmatchedOptions.empty();
+  for (const FileReport& file : report.files) {
+    if (file.status != Status::Failed) continue;
+    trouble = true;
+    if (!file.read) {
+      complain("cannot read '" + file.path + "': " + (file.errors.empty() ? "" : file.errors.front().message));
+      continue;
+    }
+    complain("no kernel could be recovered from '" + file.path + "'");
+    for (const std::string& header : file.missing) llvm::errs() << file.path << ": '" << header << "' was not found\n";
+    for (const auto& [at, message] : llvm::ArrayRef(file.errors).take_front(MaxErrorsShown))
+      llvm::errs() << (at.line == 0 ? file.path : at.file + ":" + llvm::utostr(at.line) + ":" + llvm::utostr(at.column))
+                   << ": error: " << message << "\n";
+  }
+  for (const KernelReport& entry : report.kernels) {
+    if (entry.status != Status::Failed) continue;
+    trouble = true;
+    complain("'" + entry.kernel.name + "' was not analysed: " + (entry.gaps.empty() ? "" : entry.gaps.front().message));
+  }
+  for (const std::string& message : report.unmatchedOptions) complain(message);
+  return trouble;
+}
+
+bool complainOfMissingProofs(const Report& report) {
+  llvm::SetVector<llvm::StringRef> names;
+  for (const KernelReport& entry : report.kernels)
+    if (entry.races != Races::NoneProved) names.insert(entry.kernel.name);
+  for (const llvm::StringRef name : names) complain("--require-proof: '" + name + "' was not proved free of races");
+  return !names.empty();
+}
+
+} // namespace
+
+int complain(const llvm::Twine& message) {
+  llvm::errs() << "smemlint: error: " << message << "\n";
+  return Trouble;
+}
+
+int complain(llvm::Error error) { return complain(toString(std::move(error))); }
+
+int statusOf(const Report& report, const CommandLine& line) {
+  if (complainOfTrouble(report)) return Trouble;
+  if (line.requiresProof && complainOfMissingProofs(report)) return Findings;
+  const auto fails = [&](const Finding& finding) { return line.failOn && finding.severity >= *line.failOn; };
+  return llvm::any_of(report.findings, fails) ? Findings : Clean;
+}
+
+} // namespace smemlint

@@ -1,0 +1,18 @@
+// The program's exit statuses, and the messages that go with them.
+#pragma once
+
+#include "tools/cli/command_line.h"
+
+namespace smemlint {
+
+constexpr int Clean = 0;
+constexpr int Findings = 1;
+constexpr int Trouble = 2;
+
+/// Both print to standard error, and give `Trouble`.
+int complain(const llvm::Twine& message);
+int complain(llvm::Error error);
+
+int statusOf(const Report& report, const CommandLine& line);
+
+} // namespace smemlint

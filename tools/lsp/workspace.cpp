@@ -1,0 +1,101 @@
+#include "tools/lsp/workspace.h"
+
+#include "analyzer/driver/analyse.h"
+#include "analyzer/driver/plan.h"
+#include "analyzer/model/source_lines.h"
+#include "analyzer/report/json.h"
+#include "analyzer/report/json_reader.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <utility>
+
+namespace smemlint::lsp {
+namespace {
+
+std::string directivesOf(const std::string& text) {
+  std::string directives;
+  for (const std::string& line : linesOf(text))
+    if (trimmed(line).starts_with('#')) directives += line;
+  return directives;
+}
+
+} // namespace
+
+Workspace::Workspace(Settings given) : settings(std::move(given)) { settings.mapsAccesses = settings.expectsEdits = true; }
+
+Workspace::~Workspace() {
+  if (running) running->child.cancel();
+}
+
+void Workspace::update(const std::string& uri, const std::string& path, int64_t version, const std::string& text) {
+  invalidate();
+  Document& document = documents[uri];
+  document.path = path;
+  document.version = version;
+  document.touched = ++clock;
+  if (directivesOf(std::exchange(settings.unsaved[path], text)) != directivesOf(text)) document.next = Stage::Headers;
+}
+
+void Workspace::close(const std::string& uri) {
+  if (const auto closed = documents.extract(uri)) settings.unsaved.erase(closed.mapped().path);
+  invalidate();
+}
+
+// Headers are left to finish, or steady typing would never get them done.
+void Workspace::invalidate() {
+  for (auto& [uri, document] : documents) document.next = std::min(document.next, Stage::Findings);
+  if (!running || running->stage == Stage::Headers) return;
+  running->child.cancel();
+  running.reset();
+}
+
+// A header's templates are instantiated, and its kernels launched, in a file that includes it.
+std::string Workspace::run(const Document& document) const {
+  const bool isSource = llvm::StringRef(document.path).ends_with_insensitive(".cu");
+  const std::string input = isSource ? document.path : findIncluder(document.path).value_or(document.path);
+  if (document.next == Stage::Headers) {
+    if (settings.cacheFolder) precompileHeaders(input, settings);
+    return "";
+  }
+  Settings own = settings;
+  if (document.next == Stage::Findings) own.fixes = FixEffort::None;
+  auto report = analyse({input}, own);
+  return jsonReport(report ? *report : Report{.files = {failedFile(input, toString(report.takeError()), true)}});
+}
+
+int Workspace::work() {
+  const auto urgency = [](const auto& entry) {
+    return std::pair(std::max(entry.second.next, Stage::Findings), ~entry.second.touched);
+  };
+  const auto first = std::ranges::min_element(documents, {}, urgency);
+  if (!running && first != documents.end() && first->second.next != Stage::Done) {
+    Document& document = first->second;
+    if (auto child = Child::start(settings.timeLimit, [&] { return run(document); }))
+      running = {first->first, document.next, std::move(*child)};
+    if (document.next == Stage::Headers) document.next = Stage::Findings;
+  }
+  return running ? running->child.descriptor() : -1;
+}
+
+std::optional<std::string> Workspace::collect() {
+  if (!running || running->child.readMore()) return std::nullopt;
+  auto [uri, stage, child] = *std::exchange(running, std::nullopt);
+  const Outcome outcome = child.finish();
+  if (stage == Stage::Headers || !documents.contains(uri)) return std::nullopt;
+  Document& document = documents.at(uri);
+  auto report = outcome.failure ? *outcome.failure : readJsonReport(outcome.output);
+  if (const auto* problem = std::get_if<std::string>(&report)) 
+    report = Report{.files = {failedFile(document.path, *problem, true)}};
+  document.report = std::get<Report>(std::move(report));
+  const bool seeksFixes = stage == Stage::Findings && settings.fixes != FixEffort::None && !document.report.findings.empty();
+  document.next = seeksFixes ? Stage::Fixes : Stage::Done;
+  return uri;
+}
+
+const Document* Workspace::find(const std::string& uri) const {
+  const auto found = documents.find(uri);
+  return found == documents.end() ? nullptr : &found->second;
+}
+
+} // namespace smemlint::lsp
