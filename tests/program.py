@@ -12,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = Path(os.environ.get("SMEMLINT", ROOT / "build/bin/smemlint")).absolute()
 
+TEST_TOOLS = ROOT / ".test-tools"
+
 BUNDLED = ["--toolkit=none"]
 TOOLKIT = [f"--toolkit={name}"] if (name := os.environ.get("SMEMLINT_TEST_TOOLKIT")) else []
 

@@ -138,7 +138,7 @@ def problems_of(source: Path) -> "list[str] | None":
     for name, toolkit in headers.items():
         for version, defines, expected in versions:
             try:
-                report = program.report_of(*toolkit, *options, source, "--", *flags, *defines)
+                report = program.report_of("--fixes=none", *toolkit, *options, source, "--", *flags, *defines)
                 found = list(mismatches(report, expected, source, strict_notes))
             except AssertionError as error:
                 found = [str(error)]

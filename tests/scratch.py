@@ -1,6 +1,8 @@
 """A few small sources in a temporary folder, for the tests of the command line."""
 
 import json
+import shutil
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
@@ -25,6 +27,15 @@ template <class T> __global__ void spread(T* out, int stride) {
 }
 void launch(int* out) { demo::spread<<<1, 32, 4096>>>(out, 2); }
 """
+COLUMNS = """__global__ void transpose(const float* in, float* out) {
+  __shared__ float tile[32][32];
+  const int x = threadIdx.x, y = threadIdx.y;
+  tile[y][x] = in[y * 32 + x];
+  __syncthreads();
+  out[y * 32 + x] = tile[x][y];
+}
+void launch(const float* in, float* out) { transpose<<<1, dim3(32, 32)>>>(in, out); }
+"""
 FILES = {"clean.cu": CLEAN, "racy.cu": RACY, "strided.cu": STRIDED}
 
 
@@ -42,6 +53,18 @@ class InFolder(unittest.TestCase):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_text(text)
         return name
+
+    def read(self, name):
+        return (self.folder / name).read_text()
+
+    def call(self, *command, status=0, **keywords):
+        """Runs another program in the folder, and skips the test if that is not installed."""
+        if shutil.which(command[0]) is None:
+            self.skipTest(f"{command[0]} is not installed")
+        keywords = {"cwd": self.folder, "capture_output": True, "text": True, "timeout": 300} | keywords
+        finished = subprocess.run(command, **keywords)
+        self.assertEqual(finished.returncode, status, finished.stdout + finished.stderr)
+        return finished
 
     def lint(self, *arguments, status):
         finished = program.run(*program.BUNDLED, *arguments, cwd=self.folder)

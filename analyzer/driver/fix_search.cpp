@@ -21,11 +21,15 @@ constexpr Budget Quick{.analyses = 10, .steps = 4'000'000};
 constexpr Budget Thorough{.analyses = 500, .steps = 2'000'000'000};
 /// Lowering a kernel takes about as long as this many steps.
 constexpr uint64_t StepsForKernel = 50'000;
+/// For the further barriers that one fix may need.
+constexpr unsigned MaxFollowUps = 2;
+constexpr size_t ProposalsForFollowUp = 4;
 
 struct Attempt {
   Drafts drafts;
+  Outline outline;
   Report report;
-  std::optional<std::string> regression;
+  std::optional<Regression> regression;
 };
 
 bool isOpen(const Finding& finding) { return finding.severity != Severity::Note && finding.fixes.empty(); }
@@ -74,23 +78,23 @@ private:
     return true;
   }
 
-  Report analyse(const Drafts& drafts, const KernelFilter& wanted) const {
+  Attempt analyse(const Drafts& drafts, const KernelFilter& wanted) const {
     Job job = file.job;
     job.settings.fixes = FixEffort::None;
     for (const auto& [path, draft] : drafts) job.settings.unsaved[realPathOf(path)] = draft.text();
-    return analyseKernels(file.parser.parse(job.settings.unsaved, false), job, wanted);
+    ParsedFile parsed = file.parser.parse(job.settings.unsaved, true);
+    return {drafts, std::move(parsed.outline), analyseKernels(parsed, job, wanted)};
   }
 
-  std::optional<Attempt> attempt(const std::vector<Edit>& edits, const Location& at, bool changesLayout) {
+  /// `edits` come on top of `drafts`.
+  std::optional<Attempt> attempt(const std::vector<Edit>& edits, const std::optional<std::string>& owner, bool changesLayout, Drafts drafts = {}) {
     const auto inLibrary = [&](const Edit& edit) { return file.parsed.index.isLibrary(edit.at.file); };
-    Attempt result;
-    if (llvm::any_of(edits, inLibrary) || !applyEdits(result.drafts, edits, file.lines)) return std::nullopt;
-    const auto owner = ownerOf(at);
+    if (llvm::any_of(edits, inLibrary) || !applyEdits(drafts, edits, file.lines)) return std::nullopt;
     const KernelFilter wanted = [&](const std::string& name) { return !owner || name == *owner; };
     if (!affords(wanted)) return std::nullopt;
     // The kernels that --kernel leaves out must not suffer either.
-    if (!owner && file.job.settings.kernels != "*" && !everyKernel) everyKernel = analyse({}, wanted);
-    result.report = analyse(result.drafts, wanted);
+    if (!owner && file.job.settings.kernels != "*" && !everyKernel) everyKernel = analyse({}, wanted).report;
+    Attempt result = analyse(drafts, wanted);
     result.regression =
         regressionIn(result.report, everyKernel ? *everyKernel : file.report, result.drafts, changesLayout);
     return result;
@@ -122,11 +126,40 @@ private:
     return fix;
   }
 
+  /// Adds barriers for the races that the first one has brought to light.
+  std::optional<Attempt> followUp(Attempt last, const std::optional<std::string>& owner, unsigned left) {
+    if (!last.regression) return last;
+    if (!last.regression->revealed || left == 0) return std::nullopt;
+    const SourceLines lines([&](const std::string& path) {
+      return last.drafts.contains(path) ? last.drafts.at(path).text() : file.lines.textOf(path);
+    });
+    const Finding& revealed = *last.regression->revealed;
+    const std::vector<Proposal> proposals = proposeOrderings(revealed, {last.outline, lines});
+    for (const Proposal& proposal : llvm::ArrayRef(proposals).take_front(ProposalsForFollowUp)) {
+      const auto [path, line] = originOf(proposal.location, last.drafts);
+      const bool sameOwner = ownerOf({path, line, proposal.location.column}) == owner;
+      auto next = attempt(proposal.edits, sameOwner ? owner : std::nullopt, false, last.drafts);
+      if (!next || (next->regression && next->regression->reason == last.regression->reason)) continue;
+      return followUp(std::move(*next), sameOwner ? owner : std::nullopt, left - 1);
+    }
+    return std::nullopt;
+  }
+
   void order(const Finding& finding) {
     for (Proposal& proposal : proposeOrderings(finding, source)) {
-      const auto result = attempt(proposal.edits, proposal.location, false);
-      if (!result || result->regression || !removes(*result, finding)) continue;
+      const auto owner = ownerOf(proposal.location);
+      auto result = attempt(proposal.edits, owner, false);
+      if (!result || !removes(*result, finding)) continue;
+      const bool needsMore = result->regression.has_value();
+      result = followUp(std::move(*result), owner, MaxFollowUps);
+      if (!result) continue;
       proposal.message += " orders them";
+      if (needsMore) {
+        proposal.message += "; the fix also orders the accesses that then turn out to race";
+        proposal.edits.clear();
+        for (const auto& [path, draft] : result->drafts)
+          for (const Draft::Change& change : draft.changes()) proposal.edits.push_back(editFor(path, change));
+      }
       const Fix fix = verified(std::move(proposal));
       for (Finding& other : findings)
         if (isOpen(other) && other.rule == finding.rule && removes(*result, other)) other.fixes = {fix};
@@ -165,20 +198,20 @@ private:
     std::string reason;
     for (const Proposal& proposal : proposals.layouts) {
       if (proposal.edits.empty() || proposal.saving->after >= least) continue;
-      auto result = attempt(proposal.edits, proposal.location, true);
+      auto result = attempt(proposal.edits, ownerOf(proposal.location), true);
       if (!result) continue;
       const KernelReport* after = entriesOf(worst, *result).second;
       if (!result->regression && (!after || after->wavefronts.taken >= least))
-        result->regression = "the compiler then merges fewer accesses, and nothing is gained";
+        result->regression = {"the compiler then merges fewer accesses, and nothing is gained"};
       if (!result->regression && llvm::none_of(group, [&](const Finding* each) { return removes(*result, *each); }))
-        result->regression = "it only lessens the conflict";
-      if (&proposal == &proposals.layouts.front()) reason = result->regression.value_or("");
+        result->regression = {"it only lessens the conflict"};
+      if (&proposal == &proposals.layouts.front()) reason = result->regression.value_or(Regression()).reason;
       if (result->regression) continue;
       least = after->wavefronts.taken;
       best = {&proposal, std::move(*result)};
     }
     if (!best) return reason;
-    const auto probe = attempt(proposals.probe, best->first->location, false);
+    const auto probe = attempt(proposals.probe, ownerOf(best->first->location), false);
     if (!probe || probe->regression) return probe ? "a subscript may leave its row" : "";
     for (Finding* each : group)
       if (removes(best->second, *each) && entriesOf(*each, best->second).second)

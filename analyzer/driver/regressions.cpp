@@ -34,15 +34,18 @@ bool counts(const Finding& finding) {
   return finding.severity != Severity::Note && !finding.conflict;
 }
 
-std::map<std::tuple<std::string, std::string, Line>, Severity> faultsOf(const Report& report, const Drafts& drafts) {
-  std::map<std::tuple<std::string, std::string, Line>, Severity> faults;
+/// The most severe, by rule, kernel and line.
+using Faults = std::map<std::tuple<std::string, std::string, Line>, const Finding*>;
+
+Faults faultsOf(const Report& report, const Drafts& drafts) {
+  Faults faults;
   for (const Finding& finding : report.findings) {
     if (!counts(finding)) continue;
     std::vector<std::string> kernels = finding.alsoIn;
     kernels.push_back(finding.kernel);
     for (const std::string& kernel : kernels) {
-      Severity& worst = faults[{finding.rule, kernel, originOf(finding.location, drafts)}];
-      worst = std::max(worst, finding.severity);
+      const Finding*& worst = faults[{finding.rule, kernel, originOf(finding.location, drafts)}];
+      if (!worst || finding.severity > worst->severity) worst = &finding;
     }
   }
   return faults;
@@ -61,25 +64,29 @@ Line originOf(const Location& at, const Drafts& drafts) {
   return {at.file, draft == drafts.end() ? at.line : draft->second.originalLineOf(at.line)};
 }
 
-std::optional<std::string> regressionIn(const Report& after, const Report& before, const Drafts& drafts,
+std::optional<Regression> regressionIn(const Report& after, const Report& before, const Drafts& drafts,
                                         bool changesLayout) {
-  if (errorsOf(after) > errorsOf(before) || after.kernels.empty()) return "it does not compile for every instantiation";
+  if (errorsOf(after) > errorsOf(before) || after.kernels.empty()) return Regression{"it does not fit every instantiation"};
   const Launches earlier = launchesOf(before, {});
   for (const auto& [key, now] : launchesOf(after, drafts)) {
     const std::string& kernel = std::get<0>(key);
     const auto then = earlier.find(key);
-    if (then == earlier.end()) return fmt::format("it changes the block that is guessed for '{}'", kernel);
-    if (now.status > then->second.status) return fmt::format("'{}' could then not be fully analysed", kernel);
-    if (now.bytes < then->second.bytes) return fmt::format("it shrinks an array of '{}'", kernel);
+    if (then == earlier.end()) return Regression{fmt::format("it changes the block that is guessed for '{}'", kernel)};
+    if (now.status > then->second.status) return Regression{fmt::format("'{}' could then not be fully analysed", kernel)};
+    if (now.bytes < then->second.bytes) return Regression{fmt::format("it shrinks an array of '{}'", kernel)};
     if (changesLayout && now.wavefronts > then->second.wavefronts)
-      return fmt::format("it raises the cost of '{}' from {} to {} wavefronts", kernel, then->second.wavefronts,
-                         now.wavefronts);
+      return Regression{fmt::format("it raises the cost of '{}' from {} to {} wavefronts", kernel, then->second.wavefronts,
+                         now.wavefronts)};
   }
   const auto known = faultsOf(before, {});
-  for (const auto& [key, severity] : faultsOf(after, drafts))
-    if (const auto then = known.find(key); then == known.end() || severity > then->second)
-      return fmt::format("it adds a finding of {} on line {}", std::get<0>(key), std::get<Line>(key).second);
-  return std::nullopt;
+  std::optional<Regression> found;
+  for (const auto& [key, finding] : faultsOf(after, drafts)) {
+    if (const auto then = known.find(key); then != known.end() && finding->severity <= then->second->severity) continue;
+    found = {fmt::format("it adds a finding of {} on line {}", finding->rule, std::get<Line>(key).second)};
+    if (finding->rule != "smem-missing-barrier") break;
+    found->revealed = finding;
+  }
+  return found;
 }
 
 } // namespace smemlint

@@ -56,7 +56,7 @@ void Machine::charge(const At& at, const Target& target, Unknowns address) {
     total.wavefronts += {cost.wavefronts, cost.ideal, cost.wavefronts};
     if (isEstimated(*instruction) || ((address | at.strand.control) & (unknown::Data | unknown::Schedule)) != 0)
       total.precision = std::max(total.precision, Precision::Estimate);
-    if (scenario.recordsPatterns && target.valid == target.shared) recordPattern(at.op.site, array, access);
+    if (scenario.recordsPatterns && target.valid == target.shared) recordPattern(at, array, access);
     if (cost.ways <= total.witness.ways && total.witness.map) continue;
     BankMap map = hardware::mapOf(scenario.bankModel, access);
     map.warp = at.warp.id;
@@ -78,15 +78,15 @@ void Machine::charge(const At& at, const Target& target, Unknowns address) {
   }
 }
 
-void Machine::recordPattern(uint32_t site, uint32_t array, hardware::WarpAccess access) {
+void Machine::recordPattern(const At& at, uint32_t array, hardware::WarpAccess access) {
   if (patternIndex.size() > MaxPatterns) return result.patterns.clear();
-  uint64_t hash = (uint64_t{site} << 32) | access.lanes;
+  uint64_t hash = (uint64_t{at.op.site} << 32) | access.lanes;
   for (const unsigned lane : EachLane(access.lanes))
     hash = std::rotl(hash * 0x9E3779B97F4A7C15, 29) + access.address[lane];
   const auto [entry, added] = patternIndex.try_emplace(hash + access.bytes, result.patterns.size());
   // No layout changes what a copy's source costs.
   if (std::exchange(access.source, nullptr)) access.instruction = Instruction::Store;
-  if (added) result.patterns.push_back({site, array, access});
+  if (added) result.patterns.push_back({at.op.site, array, at.warp.id, access});
   ++result.patterns[entry->second].count;
 }
 

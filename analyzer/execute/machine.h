@@ -195,7 +195,7 @@ private:
 
   // cost.cpp
   void charge(const At& at, const Target& target, Unknowns address);
-  void recordPattern(uint32_t site, uint32_t array, hardware::WarpAccess access);
+  void recordPattern(const At& at, uint32_t array, hardware::WarpAccess access);
 
   // passages.cpp
   void notePassage(const At& at);

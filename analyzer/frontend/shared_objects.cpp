@@ -53,6 +53,9 @@ void restoreSharedObject(clang::VarDecl& variable) {
   variable.addAttr(clang::CUDASharedAttr::CreateImplicit(variable.getASTContext()));
   variable.addAttr(clang::NoDestroyAttr::CreateImplicit(variable.getASTContext()));
   variable.setInit(nullptr);
+  // A lambda's use counted as the host's, for which the variable would be emitted a second time.
+  variable.getASTContext().CUDADeviceVarODRUsedByHost.erase(&variable);
+  variable.getASTContext().CUDAExternalDeviceDeclODRUsedByHost.remove(&variable);
 }
 
 } // namespace smemlint

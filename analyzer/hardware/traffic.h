@@ -9,6 +9,7 @@ namespace smemlint::hardware {
 struct Pattern {
   uint32_t site = 0;
   uint32_t array = 0;
+  uint32_t warp = 0; ///< The first that had it.
   WarpAccess access;
   uint64_t count = 0;
 };

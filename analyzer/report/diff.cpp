@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace smemlint {
 namespace {
 
-constexpr unsigned Context = 3;
+constexpr size_t Context = 3;
 
 } // namespace
 
@@ -22,28 +23,30 @@ std::vector<std::string> markedLines(const std::string& before, const std::strin
 
 std::string unifiedDiff(const std::string& path, const std::vector<std::string>& lines,
                         const std::vector<Draft::Change>& changes) {
-  const auto count = static_cast<unsigned>(lines.size() - (lines.back().empty() ? 1 : 0));
+  std::vector<std::string> marked;
+  auto change = changes.begin();
+  for (unsigned line = 1; line <= lines.size() && !lines[line - 1].empty(); ++line) {
+    const bool changed = change != changes.end() && change->line == line;
+    std::ranges::move(markedLines(lines[line - 1], changed ? change++->after : lines[line - 1]), std::back_inserter(marked));
+  }
+  const auto isShown = [&](size_t at) {
+    return std::any_of(marked.data() + at - std::min(at, Context), marked.data() + std::min(at + Context + 1, marked.size()),
+                       [](const std::string& near) { return !near.starts_with(' '); });
+  };
+
   const std::string name = path.substr(path.starts_with('/') ? 1 : 0) + (path.find(' ') == std::string::npos ? "" : "\t");
   std::string text = fmt::format("--- a/{0}\n+++ b/{0}\n", name);
-  int grown = 0;
-  for (auto change = changes.begin(); change != changes.end();) {
-    const unsigned first = change->line - std::min(change->line - 1, Context);
+  std::array<unsigned, 2> next{1, 1};
+  for (size_t at = 0; at < marked.size();) {
+    const std::array first = next;
+    const bool shown = isShown(at);
     std::string hunk;
-    unsigned size = 0;
-    unsigned line = first;
-    for (unsigned last = change->line; line <= std::min(last, count); ++line) {
-      const bool changed = change != changes.end() && change->line == line;
-      for (const std::string& marked : markedLines(lines[line - 1], changed ? change->after : lines[line - 1])) {
-        hunk += marked.ends_with('\n') ? marked : marked + "\n\\ No newline at end of file\n";
-        size += marked.starts_with('-') ? 0 : 1;
-      }
-      if (!changed) continue;
-      ++change;
-      last = change != changes.end() && change->line <= line + (2 * Context) + 1 ? change->line : line + Context;
+    for (; at < marked.size() && isShown(at) == shown; ++at) {
+      next[0] += marked[at].starts_with('+') ? 0 : 1;
+      next[1] += marked[at].starts_with('-') ? 0 : 1;
+      if (shown) hunk += marked[at].ends_with('\n') ? marked[at] : marked[at] + "\n\\ No newline at end of file\n";
     }
-    if (line == first || (change != changes.end() && change->line > count && line > count)) change = changes.end();
-    text += fmt::format("@@ -{},{} +{},{} @@\n{}", first, line - first, static_cast<int>(first) + grown, size, hunk);
-    grown += static_cast<int>(size) - static_cast<int>(line - first);
+    if (shown) text += fmt::format("@@ -{},{} +{},{} @@\n{}", first[0], next[0] - first[0], first[1], next[1] - first[1], hunk);
   }
   return text;
 }

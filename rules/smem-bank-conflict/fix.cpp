@@ -129,8 +129,8 @@ std::optional<Fix> adviseOnRuns(const Finding& finding) {
 }
 
 std::string savingText(const Saving& saving, bool verified) {
-  std::string text = fmt::format("the kernel {} {} wavefronts a block in place of {}", verified ? "takes" : "would take",
-                                 saving.after, saving.before);
+  std::string text = fmt::format("the kernel {} {} wavefront{} a block in place of {}", verified ? "takes" : "would take",
+                                 saving.after, saving.after == 1 ? "" : "s", saving.before);
   text += saving.extraBytes > 0 ? fmt::format(", for {} more bytes", saving.extraBytes) : ", in the same memory";
   if (saving.blocksAfter < saving.blocksBefore)
     text += fmt::format(", which leaves room for {} resident blocks in place of {}", saving.blocksAfter,

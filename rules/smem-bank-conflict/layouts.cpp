@@ -105,13 +105,14 @@ std::vector<BetterLayout> betterLayouts(const Traffic& traffic, uint32_t index) 
       better.push_back({layout, savingOf(traffic, *after, extra)});
     }
   sortStably(better,
-                           [](const BetterLayout& each) { return std::pair(each.saving.after, each.saving.extraBytes); });
+                           [](const BetterLayout& each) { return std::tuple(each.saving.after, each.saving.extraBytes, each.layout.shift); });
   return better;
 }
 
 std::optional<OwnRuns> ownRunsAt(const Traffic& traffic, const Location& at, bool stores) {
   std::set<int64_t> strides;
-  std::set<uint32_t> covered; // The bytes of its run that the first lane reaches.
+  std::set<uint32_t> covered; // The bytes of its run that the first lane of one warp reaches.
+  std::optional<uint32_t> warp;
   uint64_t waste = 0;
   uint64_t elementBytes = 1;
   for (const Pattern& pattern : traffic.patterns) {
@@ -122,7 +123,8 @@ std::optional<OwnRuns> ownRunsAt(const Traffic& traffic, const Location& at, boo
     for (const unsigned lane : EachLane(access.lanes & (access.lanes << 1)))
       strides.insert(int64_t{access.address[lane]} - access.address[lane - 1]);
     if (strides.size() > 1 || *strides.begin() <= access.bytes) return std::nullopt;
-    for (unsigned byte = 0; byte < access.bytes; ++byte) covered.insert((access.address[0] + byte) % *strides.begin());
+    warp = warp.value_or(pattern.warp);
+    for (unsigned byte = 0; byte < access.bytes && pattern.warp == warp; ++byte) covered.insert((access.address[0] + byte) % *strides.begin());
     const hardware::Cost cost = hardware::costOf(traffic.model, access);
     waste += pattern.count * (cost.wavefronts - cost.ideal);
     elementBytes = std::max(1U, access.bytes / site.merges);

@@ -11,7 +11,7 @@ from .toolkit import ARCH, ToolError, run
 
 def predict(program: Path, source: Path) -> dict[str, Row]:
     # Findings and failed kernels set the status, but still leave a report.
-    report = run(program, "--format", "json", "--arch", ARCH, source, statuses=(0, 1, 2))
+    report = run(program, "--format", "json", "--fixes=none", "--arch", ARCH, source, statuses=(0, 1, 2))
     try:
         return {kernel["name"]: kernel for kernel in json.loads(report)["kernels"]}
     except (ValueError, KeyError) as error:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
 from .process import ValidationError, run
-from .samples import FOLDER, Version, flags_of
+from .record import Profile
+from .samples import FOLDER, Sample, Version, flags_of
 
 
 class Place(TypedDict):
@@ -44,10 +45,11 @@ class Analyzer:
     program: Path
     options: Sequence[str]
 
-    def analyse(self, source: Path, version: Version, *, prove: bool = False) -> Report:
+    def analyse(self, source: Path, version: Version, *, prove: bool = False, fix: bool = False) -> Report:
         # A mutant lies outside the folder that holds its headers.
         includes = [] if source.parent == FOLDER else [f"-I{FOLDER}"]
         options = ["--format", "json", "--arch", "sm_90a", *self.options, *(["--prove", "--notes"] if prove else [])]
+        options.append("--fix" if fix else "--fixes=none")
         finished = run([self.program, *options, source, "--", *flags_of(version), *includes])
         try:
             report: Report = json.loads(finished.stdout)
@@ -81,3 +83,12 @@ def cost_text(cost: tuple[int, int] | None) -> str:
         return "nothing"
     best, worst = cost
     return str(best) if best == worst else f"{best} to {worst}"
+
+
+def check_cost(sample: Sample, report: Report, profile: Profile | None) -> Iterator[str]:
+    if sample.cost is None or profile is None:
+        return
+    measured = profile["wavefronts"] / profile["blocks"]
+    cost = predicted_cost(report)
+    if cost is None or not (cost == (measured, measured) if sample.cost == "exact" else cost[0] <= measured <= cost[1]):
+        yield f"predicted {cost_text(cost)}, measured {measured:g} wavefronts a block"

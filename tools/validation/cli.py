@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import record, samples
+from . import fixes, record, samples
 from .analyzer import Analyzer
 from .compare import compare
 from .evidence import contradictions
@@ -19,6 +19,7 @@ from .toolkit import describe_machine, is_hopper
 
 COMMANDS = {
     "measure": "run the samples on this machine's GPU and merge the results into the record (the default)",
+    "fix": "record what smemlint --fix makes of the samples, for the next measurement; needs no GPU",
     "compare": "check smemlint against the record; needs no GPU",
     "table": "print predictions and measurements as Markdown; needs no GPU",
 }
@@ -35,6 +36,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         command.add_argument("-j", dest="jobs", type=int, default=min(os.cpu_count() or 1, 16), metavar="N")
         if name == "measure":
             command.add_argument("--keep", type=Path, metavar="DIR", help="leave programs and sanitizer logs here")
+            command.add_argument("--only-fixes", action="store_true", help="measure only what --fix makes of them")
         else:
             command.add_argument("--program", type=Path, metavar="FILE", help="default: build/bin/smemlint")
             command.epilog = "Options after -- go to smemlint."
@@ -47,7 +49,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     return arguments
 
 
-def measure_command(chosen: list[samples.Sample], path: Path, keep: Path | None, jobs: int) -> bool:
+def measure_command(chosen: list[samples.Sample], path: Path, keep: Path | None, jobs: int, only_fixes: bool) -> bool:
     machine = describe_machine()
     runnable = [sample for sample in chosen if is_hopper(machine) or not sample.hopper]
     for sample in chosen:
@@ -58,27 +60,34 @@ def measure_command(chosen: list[samples.Sample], path: Path, keep: Path | None,
     with tempfile.TemporaryDirectory() as temporary:
         folder = (keep or Path(temporary)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
+        fixes_hold = fixes.measure(runnable, machine, folder, jobs)
+        if only_fixes:
+            return fixes_hold
         entries = measure(runnable, machine, folder, jobs)
     record.save(earlier | entries, path)
     problems = [
         f"{s.name}: {text}" for s in runnable if s.name in entries for text in contradictions(s, entries[s.name])
     ]
     print(*problems, f"measured {len(entries)} of {len(runnable)} samples on {machine['gpu']} into {path}", sep="\n")
-    return not problems and len(entries) == len(runnable) > 0
+    return fixes_hold and not problems and len(entries) == len(runnable) > 0
 
 
 def dispatch(arguments: argparse.Namespace) -> bool:
     chosen = samples.load(arguments.samples)
     if arguments.command == "measure":
-        return measure_command(chosen, arguments.record, arguments.keep, arguments.jobs)
+        return measure_command(chosen, arguments.record, arguments.keep, arguments.jobs, arguments.only_fixes)
     program = (arguments.program or DEFAULT_PROGRAM).resolve()
     analyzer = Analyzer(program, arguments.options)
     if arguments.command == "table":
         built = arguments.program or program.exists()
         print(*table(chosen, record.load(arguments.record), analyzer if built else None), sep="\n")
+        print("", *fixes.table(chosen, analyzer if built else None), sep="\n")
         return True
     if not program.exists():
         raise ValidationError(f"{program} does not exist; build it, or name it with --program")
+    if arguments.command == "fix":
+        fixes.prepare(chosen, analyzer, arguments.jobs)
+        return True
     return compare(chosen, record.load(arguments.record), analyzer, arguments.jobs)
 
 

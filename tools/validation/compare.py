@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from .analyzer import Analyzer, Report, cost_text, lines_in, predicted_cost, serious
+from . import fixes
+from .analyzer import Analyzer, Report, check_cost, lines_in, serious
 from .evidence import CONFLICT_RULE, RACE_RULES, contradictions, flagged_lines, staleness
 from .mutants import mutants_of
 from .process import ValidationError
-from .record import Entry, Profile, Record
-from .samples import Sample, Version
+from .record import Entry, Record
+from .samples import Sample
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,6 @@ def check_mended(sample: Sample, report: Report) -> Iterator[str]:
             yield f"mended: {Path(f['file']).name}:{f['line']}: {f['message']} [{f['rule']}]"
 
 
-def check_cost(sample: Sample, version: Version, report: Report, profile: Profile | None) -> Iterator[str]:
-    if sample.cost is None or profile is None:
-        return
-    measured = profile["wavefronts"] / profile["blocks"]
-    cost = predicted_cost(report)
-    if cost is None or not (cost == (measured, measured) if sample.cost == "exact" else cost[0] <= measured <= cost[1]):
-        yield f"{version}: predicted {cost_text(cost)}, measured {measured:g} wavefronts a block"
-
-
 def check_mutants(sample: Sample, lines: set[int], analyzer: Analyzer) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         for mutant in mutants_of(sample):
@@ -73,8 +65,9 @@ def compare_sample(sample: Sample, entry: Entry | None, analyzer: Analyzer) -> O
         mended = analyzer.analyse(sample.path, "mended", prove=sample.prove)
         problems += check_faulty(sample, faulty)
         problems += check_mended(sample, mended)
-        problems += check_cost(sample, "faulty", faulty, entry["faulty"]["profile"])
-        problems += check_cost(sample, "mended", mended, entry["mended"]["profile"])
+        problems += (f"faulty: {text}" for text in check_cost(sample, faulty, entry["faulty"]["profile"]))
+        problems += (f"mended: {text}" for text in check_cost(sample, mended, entry["mended"]["profile"]))
+        problems += fixes.check(sample, fixes.load().get(sample.name), analyzer)
         problems += check_mutants(sample, flagged, analyzer)
     except ValidationError as error:
         return Outcome([*problems, str(error)])

@@ -23,6 +23,10 @@ def flags_of(version: Version) -> list[str]:
     return ["-std=c++17", "-DMENDED"] if version == "mended" else ["-std=c++17"]
 
 
+def without_comments(text: str) -> str:
+    return re.sub(r"[ \t]*//.*", "", text)
+
+
 @dataclass(frozen=True)
 class Sample:
     """The fields after the name are the keys of a manifest entry."""
@@ -82,7 +86,7 @@ class Sample:
         pending = [self.path.name]
         while pending:
             name = pending.pop()
-            code = re.sub(r"[ \t]*//.*", "", (FOLDER / name).read_text())
+            code = without_comments((FOLDER / name).read_text())
             hashes[name] = hashlib.sha256(code.encode()).hexdigest()
             pending += [header for header in re.findall(r'#include "(.+)"', code) if header not in hashes]
         return dict(sorted(hashes.items()))

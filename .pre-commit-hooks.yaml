@@ -1,0 +1,7 @@
+- id: smemlint
+  name: smemlint
+  description: Finds bank conflicts, races and missing barriers in CUDA shared memory. Needs smemlint on PATH.
+  entry: smemlint
+  language: system
+  files: \.(cu|cuh)$
+  require_serial: true

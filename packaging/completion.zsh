@@ -1,0 +1,2 @@
+#compdef smemlint
+_gnu_generic "$@"

@@ -1,0 +1,215 @@
+"""Fixes: what is proposed, what is declined, and how files are written."""
+
+import shutil
+
+import program
+from scratch import CLEAN, COLUMNS, RACY, InFolder
+
+SWIZZLED = COLUMNS.replace("tile[y][x]", "tile[y][x ^ (y & 31)]").replace("tile[x][y]", "tile[x][y ^ (x & 31)]")
+ORDERED = RACY.replace("  out[", "  __syncthreads();\n  out[")
+
+
+def kernel(body, threads=64, before=""):
+    return (
+        f"{before}__global__ void k(int* out, int n) {{\n  __shared__ int s[256];\n  const int t = threadIdx.x;\n"
+        f"{body}}}\nvoid launch(int* out, int n) {{ k<<<1, {threads}>>>(out, n); }}\n"
+    )
+
+
+class Fixing(InFolder):
+    def fixed(self, text, *options, status=0):
+        self.lint("--fix", *options, self.write("a.cu", text), status=status)
+        return self.read("a.cu")
+
+    def fixes(self, text, *options):
+        report = self.report(*options, self.write("a.cu", text), status=1)
+        return [fix for finding in report["findings"] for fix in finding["fixes"]]
+
+    def assert_declined(self, text, reason):
+        (advice,) = self.fixes(text)
+        self.assertEqual(advice["edits"], [])
+        self.assertIn(reason, advice["message"])
+        self.assertEqual(self.fixed(text, status=1), text)
+
+
+class Layouts(Fixing):
+    def test_swizzle_wins_over_padding_by_memory(self):
+        (fix,) = self.fixes(COLUMNS)
+        self.assert_has(fix["saving"], wavefronts_before=1056, wavefronts_after=64, extra_bytes=0)
+        self.assertEqual(set(fix["bank_map"]["turn"]), {0})
+        self.assertEqual(self.fixed(COLUMNS), SWIZZLED)
+        self.assertEqual(self.report("a.cu", status=0)["kernels"][0]["wavefronts"], 64)
+
+    def test_swap_where_every_access_walks_a_column(self):
+        text = COLUMNS.replace("tile[y][x]", "tile[x][y]").replace("[32][32]", "[32][64]")
+        self.assertEqual(self.fixed(text), text.replace("[x][y]", "[y][x]").replace("[32][64]", "[64][32]"))
+
+    def test_padding_where_a_macro_holds_the_subscripts(self):
+        text = "#define AT(r, c) tile[r][c]\n" + COLUMNS.replace("tile[x][y]", "AT(x, y)")
+        self.assertEqual(self.fixes(text)[0]["saving"]["extra_bytes"], 128)
+        self.assertEqual(self.fixed(text), text.replace("[32][32]", "[32][32 + 1]"))
+
+    def test_lost_resident_blocks_are_stated(self):
+        text = "#define AT(r, c) tile[r][c]\n" + COLUMNS.replace("tile[x][y]", "AT(x, y)")
+        text = text.replace("[32][32]", "[356][32]").replace("dim3(32, 32)", "dim3(32, 2)")
+        text = text.replace("tile[y][x] =", "for (int r = y; r < 32; r += 2) tile[r][x] =")
+        (fix,) = self.fixes(text, "--arch=sm_90")
+        self.assert_has(fix["saving"], resident_blocks_before=5, resident_blocks_after=4)
+        self.assertIn("room for 4 resident blocks in place of 5", fix["message"])
+
+    def test_named_extent_gets_a_check(self):
+        fixed = self.fixed("constexpr int width = 32;\n" + COLUMNS.replace("[32][32]", "[32][width]"))
+        self.assertIn("[width];\n  static_assert(width % 32 == 0,", fixed)
+
+    def test_other_ways_into_the_array_forbid_an_edit(self):
+        for use, reason in (
+            ("(&tile[0][0])[x]", "address is taken on line 6"),
+            ("((float*)tile)[x]", "used as a pointer"),
+            ("reinterpret_cast<float2&>(tile[0][0]).y", "address is taken"),
+            ("sizeof(tile)", "used as a whole"),
+            ("tile[0][32 + x]", "a subscript may leave its row"),
+        ):
+            with self.subTest(use=use):
+                self.assert_declined(COLUMNS.replace("tile[x][y];", f"tile[x][y] + {use};"), reason)
+
+    def test_inactive_code_forbids_an_edit(self):
+        text = COLUMNS.replace("  __sync", "#ifdef DEBUG\n  out[0] = tile[0][1];\n#endif\n  __sync")
+        self.assert_declined(text, "not compiled here names it on line 6")
+
+    def test_no_instantiation_gets_slower(self):
+        text = "template <int Pad> " + COLUMNS.replace("[32][32]", "[32][32 + Pad]").replace(
+            "transpose<<<", "transpose<1><<<1, dim3(32, 32)>>>(in, out); transpose<0><<<"
+        )
+        self.assert_declined(text, "every instantiation")
+
+    def test_no_edit_in_a_system_header(self):
+        head, launch = COLUMNS.split("void launch")
+        self.write("library/tile.h", head.replace("__global__", "__device__"))
+        caller = "__global__ void k(const float* in, float* out) { transpose(in, out); }\n"
+        text = f"#include <tile.h>\n{caller}void launch{launch.replace('transpose', 'k')}"
+        self.lint("--fix", self.write("a.cu", text), "--notes", "--fail-on=never", "--", "-isystem", "library", status=0)
+        self.assertEqual(self.read("library/tile.h"), head.replace("__global__", "__device__"))
+
+    def test_header_is_not_fixed_at_the_cost_of_another_file(self):
+        head = "#define AT(r, c) tile[r][c]\ntemplate <int Pad> " + COLUMNS.split("void launch")[0]
+        head = head.replace("[32][32]", "[32][32 + Pad]").replace("tile[x][y]", "AT(x, y)")
+        self.write("p/tile.cuh", head)
+        for pad in (0, 31):
+            launch = f"void f(float* p) {{ transpose<{pad}><<<1, dim3(32, 32)>>>(p, p); }}"
+            self.write(f"p/{pad}.cu", f'#include "tile.cuh"\n{launch}\n')
+        self.assertTrue(self.report("p/0.cu", status=1)["findings"][0]["fixes"][0]["edits"])
+        self.assertFalse(self.report("p", status=1)["findings"][0]["fixes"][0]["edits"])
+        self.lint("--fix", "p", status=1)
+        self.assertEqual(self.read("p/tile.cuh"), head)
+
+    def test_flat_array_gets_advice_whose_figure_holds(self):
+        text = COLUMNS.replace("[32][32]", "[1024]").replace("[y][x]", "[y * 32 + x]").replace("[x][y]", "[x * 32 + y]")
+        (advice,) = self.fixes(text)
+        self.assertIn("column ^ (row & 31), in rows of 32 elements", advice["message"])
+        by_hand = text.replace("tile[y * 32 + x]", "tile[y * 32 + (x ^ y)]").replace("x * 32 + y", "x * 32 + (y ^ x)")
+        entry = self.report(self.write("b.cu", by_hand), status=0)["kernels"][0]
+        self.assertEqual((advice["edits"], advice["saving"]["wavefronts_after"]), ([], entry["wavefronts"]))
+
+    def test_own_runs_get_advice_whose_figure_holds(self):
+        text = kernel("  for (int i = 0; i < 8; ++i) ((volatile int*)s)[t * 8 + i] = out[i];\n", threads=32)
+        advice = self.fixes(text)[-1]
+        self.assertIn("own run of 8 elements", advice["message"])
+        entry = self.report(self.write("b.cu", text.replace("t * 8 + i", "i * 32 + t")), status=0)["kernels"][0]
+        self.assertEqual(advice["saving"]["wavefronts_after"], entry["wavefronts"])
+
+
+class Orderings(Fixing):
+    def test_cheapest_primitive(self):
+        for threads, barrier in ((32, "__syncwarp"), (64, "__syncthreads")):
+            text = kernel("  s[t] = t;\n  out[t] = s[blockDim.x - 1 - t];\n", threads)
+            self.assertEqual(self.fixed(text), text.replace("  out[t]", f"  {barrier}();\n  out[t]"))
+
+    def test_barrier_stays_out_of_a_branch_and_above_comments_and_pragmas(self):
+        reads = "  // Half of them.\n#pragma unroll\n  for (int i = 0; i < 2; ++i)\n    if (t < 32) out[t] += s[63 - t - i];\n"
+        self.assertEqual(self.fixed(kernel("  s[t] = t;\n" + reads)), kernel("  s[t] = t;\n  __syncthreads();\n" + reads))
+
+    def test_body_gets_braces(self):
+        helper = "__device__ void pass(int* s, int* out) {\n  s[threadIdx.x] = 1;\n  __syncthreads();\n"
+        helper += "  *out += s[63 - threadIdx.x];\n}\n"
+        mended = kernel("  for (int i = 0; i < 3; ++i) {\n    pass(s, out); // again\n    __syncthreads();\n  }\n", 64, helper)
+        for gap in (" ", "\n    "):
+            with self.subTest(gap=gap):
+                text = kernel(f"  for (int i = 0; i < 3; ++i){gap}pass(s, out); // again\n", 64, helper)
+                self.assertEqual(self.fixed(text), mended)
+
+    def test_one_run_makes_every_fix_and_a_second_none(self):
+        text = kernel("  for (int i = 0; i < n; ++i) {\n    s[t] = i;\n    out[t] += s[63 - t];\n  }\n")
+        fixed = self.fixed(text)
+        self.assertEqual(fixed.count("__syncthreads();"), 2)
+        self.assertIn("applied 0 fixes", self.lint("--fix", "a.cu", status=0).stderr)
+        self.assertEqual(self.read("a.cu"), fixed)
+
+    def test_no_barrier_that_only_some_threads_reach(self):
+        text = kernel("  if (t < 64) {\n    s[t] = t;\n    out[t] = s[63 - t];\n  }\n  __syncthreads();\n", 128)
+        self.assertEqual(self.fixed(text, "--checks=-*,smem-missing-barrier", status=1), text)
+
+    def test_shared_helper_is_left_when_another_kernel_would_diverge(self):
+        helper = "__device__ void pass(int* p, int* out) {\n  p[threadIdx.x] = 1;\n  *out = p[63 - threadIdx.x];\n}\n"
+        other = "__global__ void j(int* out) { if (threadIdx.x < 32) pass(out, out); __syncthreads(); }\n"
+        text = kernel("  pass(s, out);\n", 64, helper + other) + "void also(int* out) { j<<<1, 64>>>(out); }\n"
+        self.assertEqual(self.fixed(text, "--kernel=k", status=1), text)
+        self.assertIn("__syncthreads();\n  *out", self.fixed(kernel("  pass(s, out);\n", 64, helper)))
+
+    def test_wait_count_in_inline_ptx(self):
+        text = kernel(
+            '  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"((unsigned)__cvta_generic_to_shared(s + t)),'
+            ' "l"(out + t));\n  asm volatile("cp.async.commit_group;");\n  asm volatile("cp.async.wait_group 1;");\n'
+            "  out[t] = s[t];\n"
+        )
+        self.assertEqual(self.fixed(text), text.replace("wait_group 1", "wait_group 0"))
+
+    def test_cases_of_the_suite(self):
+        for name in ("async_barrier_without_wait", "async_wait_count_off_by_one", "named_barrier_aliased_results"):
+            with self.subTest(name=name):
+                shutil.copy(program.ROOT / f"tests/cases/sync/{name}.bug.cu", self.folder / "a.cu")
+                self.assertIn("applied 1 fix ", self.lint("--fix", "a.cu", status=0).stderr)
+
+
+class Writing(Fixing):
+    def test_encoding_line_ends_and_permissions_stay(self):
+        for encoding, end in (("utf-8-sig", "\r\n"), ("latin-1", "\n"), ("utf-16", "\r\n"), ("utf-8", "\n")):
+            with self.subTest(encoding=encoding):
+                before, after = (
+                    text.replace("  out[y", "  /* é */ out[y").replace("\n", end).encode(encoding)
+                    for text in (COLUMNS + RACY.replace("launch", "go"), SWIZZLED + ORDERED.replace("launch", "go"))
+                )
+                path = self.folder / "a.cu"
+                path.write_bytes(before)
+                path.chmod(0o750)
+                self.lint("--fix", "a.cu", status=0)
+                self.assertEqual((path.read_bytes(), path.stat().st_mode & 0o777), (after, 0o750))
+                self.assertEqual(list(self.folder.glob("a.cu.*")), [])
+
+    def test_link_stays_a_link(self):
+        (self.folder / "link.cu").symlink_to("racy.cu")
+        self.lint("--fix", "link.cu", status=0)
+        self.assertTrue((self.folder / "link.cu").is_symlink())
+        self.assertEqual(self.read("racy.cu"), ORDERED)
+
+    def test_diff_changes_nothing_and_applies(self):
+        self.write("two kinds.cu", (COLUMNS + "\n" * 9 + RACY.replace("launch", "go")).rstrip())
+        diff = self.lint("--diff", "two kinds.cu", "racy.cu", "clean.cu", status=1).stdout
+        self.assertEqual(self.read("racy.cu"), RACY)
+        self.call("patch", "-p1", "--fuzz=0", input=diff)
+        self.assertEqual(self.read("two kinds.cu"), (SWIZZLED + "\n" * 9 + ORDERED.replace("launch", "go")).rstrip())
+        self.assertEqual((self.read("racy.cu"), self.read("clean.cu")), (ORDERED, CLEAN))
+
+    def test_export_for_clang_apply_replacements(self):
+        self.write("a.cu", "// é\n" + COLUMNS)
+        (self.folder / "fixes").mkdir()
+        self.lint("--export-fixes", "fixes/all.yaml", "a.cu", "racy.cu", status=1)
+        self.call("clang-apply-replacements-22", "fixes")
+        self.assertEqual((self.read("a.cu"), self.read("racy.cu")), ("// é\n" + SWIZZLED, ORDERED))
+
+    def test_search_can_be_turned_off(self):
+        self.assertEqual(self.fixes(COLUMNS, "--fixes=none"), [])
+
+    def test_quick_search_says_when_it_stops(self):
+        self.write("a.cu", "".join(RACY.replace("reverse", f"k{n}").replace("launch", f"f{n}") for n in range(12)))
+        self.assertIn("cut short", self.lint("a.cu", status=1).stdout)
+        self.assertIn("--fix mends 12 findings", self.lint("--fixes=thorough", "a.cu", status=1).stdout)
