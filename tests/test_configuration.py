@@ -119,7 +119,9 @@ class Revisions(InFolder):
         super().setUp()
         self.call("git", "init", "--quiet")
         self.call("git", "add", ".")
-        self.call("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "-m", "First")
+        self.call(
+            "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "-m", "First"
+        )
 
     def test_removed_barrier_and_new_file(self):
         self.lint("--since=HEAD", ".", status=0)

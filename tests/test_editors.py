@@ -36,7 +36,9 @@ class Server(InFolder):
 
     def test_hover_without_a_finding(self):
         self.client.send_text(self.path, CLEAN, 1)
-        hover = self.client.request("textDocument/hover", textDocument=self.document, position={"line": 2, "character": 3})
+        hover = self.client.request(
+            "textDocument/hover", textDocument=self.document, position={"line": 2, "character": 3}
+        )
         self.assertIn("take 1 turn", hover["result"]["contents"]["value"])
 
     def test_header_is_analysed_where_it_is_instantiated(self):
@@ -44,7 +46,9 @@ class Server(InFolder):
         self.write("k.cuh", header.replace("  \n", "  __syncthreads();\n"))
         self.write("use.cu", '#include "k.cuh"\nvoid launch' + launch.replace("reverse", "reverse<64>"))
         self.assertEqual(self.client.show(self.folder / "use.cu", self.read("use.cu")), [])
-        self.assertEqual([each["range"]["start"]["line"] for each in self.client.show(self.folder / "k.cuh", header)], [4])
+        self.assertEqual(
+            [each["range"]["start"]["line"] for each in self.client.show(self.folder / "k.cuh", header)], [4]
+        )
         (at_launch,) = self.client.diagnostics(self.folder / "use.cu", 1)
         self.assertEqual(at_launch["range"]["start"]["line"], 1)
 
@@ -82,7 +86,9 @@ class Server(InFolder):
 
 class Neovim(InFolder):
     def test_documented_set_up(self):
-        self.write("setup.lua", re.search(r"```lua\n(.*?)```", (program.ROOT / "docs/editors.md").read_text(), re.DOTALL)[1])
+        self.write(
+            "setup.lua", re.search(r"```lua\n(.*?)```", (program.ROOT / "docs/editors.md").read_text(), re.DOTALL)[1]
+        )
         self.write("a.cu", WIDE)
         folders = [program.PROGRAM.parent, program.TEST_TOOLS / "nvim/bin", os.environ["PATH"]]
         environment = os.environ | {"PATH": ":".join(map(str, folders)), "XDG_STATE_HOME": str(self.folder)}

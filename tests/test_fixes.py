@@ -87,7 +87,9 @@ class Layouts(Fixing):
         self.write("library/tile.h", head.replace("__global__", "__device__"))
         caller = "__global__ void k(const float* in, float* out) { transpose(in, out); }\n"
         text = f"#include <tile.h>\n{caller}void launch{launch.replace('transpose', 'k')}"
-        self.lint("--fix", self.write("a.cu", text), "--notes", "--fail-on=never", "--", "-isystem", "library", status=0)
+        self.lint(
+            "--fix", self.write("a.cu", text), "--notes", "--fail-on=never", "--", "-isystem", "library", status=0
+        )
         self.assertEqual(self.read("library/tile.h"), head.replace("__global__", "__device__"))
 
     def test_header_is_not_fixed_at_the_cost_of_another_file(self):
@@ -126,12 +128,16 @@ class Orderings(Fixing):
 
     def test_barrier_stays_out_of_a_branch_and_above_comments_and_pragmas(self):
         reads = "  // Half of them.\n#pragma unroll\n  for (int i = 0; i < 2; ++i)\n    if (t < 32) out[t] += s[63 - t - i];\n"
-        self.assertEqual(self.fixed(kernel("  s[t] = t;\n" + reads)), kernel("  s[t] = t;\n  __syncthreads();\n" + reads))
+        self.assertEqual(
+            self.fixed(kernel("  s[t] = t;\n" + reads)), kernel("  s[t] = t;\n  __syncthreads();\n" + reads)
+        )
 
     def test_body_gets_braces(self):
         helper = "__device__ void pass(int* s, int* out) {\n  s[threadIdx.x] = 1;\n  __syncthreads();\n"
         helper += "  *out += s[63 - threadIdx.x];\n}\n"
-        mended = kernel("  for (int i = 0; i < 3; ++i) {\n    pass(s, out); // again\n    __syncthreads();\n  }\n", 64, helper)
+        mended = kernel(
+            "  for (int i = 0; i < 3; ++i) {\n    pass(s, out); // again\n    __syncthreads();\n  }\n", 64, helper
+        )
         for gap in (" ", "\n    "):
             with self.subTest(gap=gap):
                 text = kernel(f"  for (int i = 0; i < 3; ++i){gap}pass(s, out); // again\n", 64, helper)

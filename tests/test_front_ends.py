@@ -17,7 +17,9 @@ ODD_NAME = "src/a b,%é.cu"
 
 class WithTidy(InFolder):
     def tidy(self, *arguments, checks="-*,smem-*", plugin=PLUGIN, status=0):
-        return self.call("clang-tidy-22", "-load", plugin, f"-checks={checks}", "-p", "clang", *arguments, status=status).stdout
+        return self.call(
+            "clang-tidy-22", "-load", plugin, f"-checks={checks}", "-p", "clang", *arguments, status=status
+        ).stdout
 
     def translate(self, *arguments):
         self.lint("--write-database", "clang", *arguments, status=0)
@@ -44,16 +46,23 @@ class Agreement(WithTidy):
         self.translate(".")
         client = Client()
         self.addCleanup(client.close)
-        places = [(each["locations"][0]["physicalLocation"], each) for each in json.loads(written("sarif"))["runs"][0]["results"]]
+        places = [
+            (each["locations"][0]["physicalLocation"], each)
+            for each in json.loads(written("sarif"))["runs"][0]["results"]
+        ]
         seen = {
             "text": diagnostics(written("text")),
             "tidy": diagnostics(self.tidy(*names)),
-            "sarif": [(at["artifactLocation"]["uri"], at["region"]["startLine"], each["ruleId"]) for at, each in places],
+            "sarif": [
+                (at["artifactLocation"]["uri"], at["region"]["startLine"], each["ruleId"]) for at, each in places
+            ],
             "gitlab": [
                 (each["location"]["path"], each["location"]["lines"]["begin"], each["check_name"])
                 for each in json.loads(written("gitlab"))
             ],
-            "github": [(f, int(n), r) for f, n, r in re.findall(r"file=(.*?),line=(\d+).*?title=(.*?)::", written("github"))],
+            "github": [
+                (f, int(n), r) for f, n, r in re.findall(r"file=(.*?),line=(\d+).*?title=(.*?)::", written("github"))
+            ],
             "lsp": [
                 (name, each["range"]["start"]["line"] + 1, each["code"])
                 for name in names
@@ -101,7 +110,10 @@ class Formats(InFolder):
         self.assertEqual(len(result["fixes"][0]["artifactChanges"][0]["replacements"]), 2)
 
     def test_gitlab_fingerprints_are_unique(self):
-        self.write("racy.cu", RACY.replace("x];\n}", "x];\n  __syncthreads();\n" + RACY[RACY.index("  s[") : RACY.index("}") + 1]))
+        self.write(
+            "racy.cu",
+            RACY.replace("x];\n}", "x];\n  __syncthreads();\n" + RACY[RACY.index("  s[") : RACY.index("}") + 1]),
+        )
         issues = json.loads(self.lint("--format=gitlab", "./racy.cu", status=1).stdout)
         self.assertEqual([issue["location"]["path"] for issue in issues], ["racy.cu"] * 2)
         self.assertEqual(len({issue["fingerprint"] for issue in issues}), 2)
@@ -122,9 +134,13 @@ class Tidy(WithTidy):
     def test_flags_of_an_nvcc_database_reach_the_analysis(self):
         self.write("in/size.h", "#define STRIDE (__CUDA_ARCH__ == 900 ? WIDE : 1)\n")
         self.write("sys/extra.h", "#define EXTRA 0\n")
-        self.write("a.cu", "#include <size.h>\n#include <extra.h>\n" + self.read("strided.cu").replace("2)", "STRIDE + EXTRA)"))
+        self.write(
+            "a.cu", "#include <size.h>\n#include <extra.h>\n" + self.read("strided.cu").replace("2)", "STRIDE + EXTRA)")
+        )
         command = "nvcc -Iin -isystem=sys -DWIDE=8 --generate-code=arch=compute_90,code=sm_90 -x cu -c a.cu"
-        self.write("compile_commands.json", json.dumps([{"directory": str(self.folder), "file": "a.cu", "command": command}]))
+        self.write(
+            "compile_commands.json", json.dumps([{"directory": str(self.folder), "file": "a.cu", "command": command}])
+        )
         self.translate("a.cu")
         self.assertIn("warning: 8-way bank conflict", self.tidy("a.cu"))
         self.assertIn("build's own database", self.lint("--write-database", ".", "a.cu", status=2).stderr)
@@ -144,7 +160,17 @@ class Tidy(WithTidy):
     def test_file_is_analysed_once_for_all_checks(self):
         self.translate(".")
         output = self.call(
-            "strace", "-f", "-e", "trace=prctl", "clang-tidy-22", "-load", PLUGIN, "-checks=-*,smem-*", "-p", "clang", "racy.cu"
+            "strace",
+            "-f",
+            "-e",
+            "trace=prctl",
+            "clang-tidy-22",
+            "-load",
+            PLUGIN,
+            "-checks=-*,smem-*",
+            "-p",
+            "clang",
+            "racy.cu",
         )
         self.assertEqual(output.stderr.count("PR_SET_PDEATHSIG"), 1)
 
@@ -173,13 +199,25 @@ class Package(WithTidy):
         completion = self.prefix / "share/bash-completion/completions/smemlint"
         for words, wanted in (("--form", "--format"), ("--format sa", "sarif"), ("--explain smem-ra", "smem-race")):
             script = f"source {completion}; COMP_WORDS=(smemlint {words}); COMP_CWORD={len(words.split())}; "
-            self.assertEqual(self.call("bash", "-c", script + f"_smemlint {installed}; echo $COMPREPLY").stdout.strip(), wanted)
+            self.assertEqual(
+                self.call("bash", "-c", script + f"_smemlint {installed}; echo $COMPREPLY").stdout.strip(), wanted
+            )
 
         self.write("p/a.cu", RACY)
         project = "cmake_minimum_required(VERSION 3.20)\nproject(p CXX)\nfind_package(smemlint REQUIRED)\n"
         self.write("p/main.cpp", "int main() {}\n")
-        self.write("p/CMakeLists.txt", project + "add_executable(p main.cpp)\nsmemlint_add_target(lint OPTIONS --toolkit=none)\n")
-        self.call("cmake", "-GNinja", "-Sp", "-Bb", f"-DCMAKE_PREFIX_PATH={self.prefix}", env=os.environ | {"CXX": "clang++-22"})
+        self.write(
+            "p/CMakeLists.txt",
+            project + "add_executable(p main.cpp)\nsmemlint_add_target(lint OPTIONS --toolkit=none)\n",
+        )
+        self.call(
+            "cmake",
+            "-GNinja",
+            "-Sp",
+            "-Bb",
+            f"-DCMAKE_PREFIX_PATH={self.prefix}",
+            env=os.environ | {"CXX": "clang++-22"},
+        )
         self.assertIn("missing block barrier", self.call("cmake", "--build", "b", "-t", "lint", status=1).stdout)
         self.write("p/a.cu", CLEAN)
         self.call("cmake", "--build", "b", "-t", "lint")

@@ -43,7 +43,9 @@ class Terminal(InFolder):
     def test_list_checks(self):
         listed = [line.split()[0] for line in self.lint("--list-checks", status=0).stdout.splitlines()]
         self.assertEqual(listed, sorted(folder.name for folder in program.ROOT.glob("rules/smem-*")))
-        self.assertRegex(self.lint("--list-checks", "--checks=-*,smem-race", status=0).stdout, r"^smem-race +Finds.*\n$")
+        self.assertRegex(
+            self.lint("--list-checks", "--checks=-*,smem-race", status=0).stdout, r"^smem-race +Finds.*\n$"
+        )
 
 
 class Browser(InFolder):
@@ -51,7 +53,9 @@ class Browser(InFolder):
         """The document once its script has run, without that script and its data."""
         options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]
         address = (self.folder / "r.html").as_uri() + anchor
-        return self.call("chromium", *options, f"--user-data-dir={self.folder}/profile", address).stdout.split("<script")[0]
+        return self.call("chromium", *options, f"--user-data-dir={self.folder}/profile", address).stdout.split(
+            "<script"
+        )[0]
 
     def test_findings_kernels_and_what_was_left_out(self):
         self.write("a.cu", COLUMNS + "template <int N> __global__ void unused() { __shared__ int s[N]; }\n")
@@ -66,7 +70,9 @@ class Browser(InFolder):
 
     def test_users_text_stays_text(self):
         markup = "</script><img src=x onerror=document.title=1><!--"
-        self.lint("--format=html", "-o", "r.html", self.write("<b>.cu", RACY.replace("64];", f"64]; // {markup}")), status=1)
+        self.lint(
+            "--format=html", "-o", "r.html", self.write("<b>.cu", RACY.replace("64];", f"64]; // {markup}")), status=1
+        )
         page = self.page()
         self.assertIn(html.escape(markup), page)
         self.assertIn("&lt;b&gt;.cu:5", page)

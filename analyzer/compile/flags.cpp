@@ -202,7 +202,8 @@ std::vector<std::string> headerArguments(const std::optional<Toolkit>& toolkit) 
 
 } // namespace
 
-llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const BuildFlags& build, const BuildFlags& configured) {
+llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const BuildFlags& build,
+                                              const BuildFlags& configured) {
   Translation user{.directory = build.directory};
   if (auto error = translate(build.words, user)) return error;
   user.directory = configured.directory;

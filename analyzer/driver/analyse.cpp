@@ -23,7 +23,8 @@ std::string runJob(const Job& job) {
   if (auto stored = cached ? cached->load(project, settings.unsaved) : std::nullopt) return std::move(stored->value);
   Parser parser(job, project);
   // A file that has been edited once will probably be edited again.
-  if (cached && (settings.expectsEdits || cached->isOutdatedBy(job.source.path, settings.unsaved))) parser.precompile(true);
+  if (cached && (settings.expectsEdits || cached->isOutdatedBy(job.source.path, settings.unsaved)))
+    parser.precompile(true);
   const FileResult result = analyseFile(job, parser, project);
   std::string report = jsonReport(result.report);
   if (cached) cached->store(report, result.dependencies);

@@ -57,7 +57,8 @@ FileResult analyseFile(const Job& job, Parser& parser, const Project& project) {
   const Settings& settings = job.settings;
   const SourceLines lines([&](const std::string& path) { return readCurrent(path, settings.unsaved); });
   ParsedFile parsed = parser.parse(settings.unsaved, settings.fixes != FixEffort::None);
-  Report report = analyseKernels(parsed, job, [&](const std::string& name) { return job.selection.kernels.match(name); });
+  Report report =
+      analyseKernels(parsed, job, [&](const std::string& name) { return job.selection.kernels.match(name); });
   parsed.module.reset();
 
   std::vector<Finding> wanted;

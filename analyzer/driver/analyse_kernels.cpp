@@ -38,8 +38,8 @@ KernelReport reportOf(const KernelFacts& facts) {
                       .unproved = notesOf(facts.unproved),
                       .unreached = facts.unreached,
                       .cutShort = facts.cutShort,
-.arrays = facts.arrays,
-.steps = facts.steps};
+                      .arrays = facts.arrays,
+                      .steps = facts.steps};
   if (!facts.gaps.empty()) report.status = facts.failed ? Status::Failed : Status::Partial;
   if (facts.raceFree) report.races = Races::NoneProved;
   if (!facts.collisions.empty()) report.races = Races::Found;

@@ -19,7 +19,8 @@ llvm::Expected<std::string> clangDatabase(const std::vector<std::string>& inputs
     arguments.insert(arguments.end(), job.command.arguments.begin(), job.command.arguments.end());
     if (!job.command.namesArchitecture) arguments.emplace_back(std::string("-D") + DefaultArchitectureMacro);
     arguments.insert(arguments.end(), {"-c", realPathOf(job.source.path)});
-    entries.push_back({{"directory", realPathOf(".")}, {"file", realPathOf(job.source.path)}, {"arguments", arguments}});
+    entries.push_back(
+        {{"directory", realPathOf(".")}, {"file", realPathOf(job.source.path)}, {"arguments", arguments}});
   }
   return entries.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

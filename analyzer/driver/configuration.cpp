@@ -110,7 +110,8 @@ private:
       result.architecture = textOf(value);
       if (!isArchitecture(*result.architecture)) fail(value, "an architecture is of the form sm_90 or sm_90a");
     } else if (key == "flags") {
-      if (!llvm::isa<yaml::SequenceNode, yaml::NullNode>(value)) fail(value, "flags are a list, as in [-Iinclude, -DN=4]");
+      if (!llvm::isa<yaml::SequenceNode, yaml::NullNode>(value))
+        fail(value, "flags are a list, as in [-Iinclude, -DN=4]");
       result.flags.words = listOf(value);
     } else if (key == "exclude") {
       result.excluded = listOf(value);

@@ -28,7 +28,8 @@ std::string fingerprintOf(const Finding& finding, const Project& project, const 
   // Which of several kernels gives the witness can change with any edit.
   const StringRef kernel = withoutArguments(finding.kernel);
   const bool inOne = llvm::all_of(finding.alsoIn, [&](StringRef other) { return withoutArguments(other) == kernel; });
-  return digestOf({finding.rule, path, inOne ? kernel : "", code, finding.conflict && finding.conflict->writes ? "w" : ""});
+  return digestOf(
+      {finding.rule, path, inOne ? kernel : "", code, finding.conflict && finding.conflict->writes ? "w" : ""});
 }
 
 void numberFingerprints(std::vector<Finding>& findings) {

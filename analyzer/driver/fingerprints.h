@@ -14,6 +14,8 @@ std::string fingerprintOf(const Finding& finding, const Project& project, const 
 /// Appends ":1", ":2" and so on, in the order of the text, to tell equal lines apart.
 void numberFingerprints(std::vector<Finding>& findings);
 
-inline std::string withoutNumber(const std::string& fingerprint) { return fingerprint.substr(0, fingerprint.find(':')); }
+inline std::string withoutNumber(const std::string& fingerprint) {
+  return fingerprint.substr(0, fingerprint.find(':'));
+}
 
 } // namespace smemlint

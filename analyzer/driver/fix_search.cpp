@@ -87,7 +87,8 @@ private:
   }
 
   /// `edits` come on top of `drafts`.
-  std::optional<Attempt> attempt(const std::vector<Edit>& edits, const std::optional<std::string>& owner, bool changesLayout, Drafts drafts = {}) {
+  std::optional<Attempt> attempt(const std::vector<Edit>& edits, const std::optional<std::string>& owner,
+                                 bool changesLayout, Drafts drafts = {}) {
     const auto inLibrary = [&](const Edit& edit) { return file.parsed.index.isLibrary(edit.at.file); };
     if (llvm::any_of(edits, inLibrary) || !applyEdits(drafts, edits, file.lines)) return std::nullopt;
     const KernelFilter wanted = [&](const std::string& name) { return !owner || name == *owner; };
@@ -112,7 +113,8 @@ private:
   }
 
   static const KernelReport* entryOf(const Report& report, const std::string& kernel) {
-    const auto found = llvm::find_if(report.kernels, [&](const KernelReport& each) { return each.kernel.name == kernel; });
+    const auto found =
+        llvm::find_if(report.kernels, [&](const KernelReport& each) { return each.kernel.name == kernel; });
     return found == report.kernels.end() ? nullptr : &*found;
   }
 

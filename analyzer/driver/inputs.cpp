@@ -143,8 +143,7 @@ std::optional<std::string> findIncluder(const std::string& header) {
   std::map<std::string, std::string> unreadable;
   std::vector<std::string> files = listFiles(Project(folder).folder(), unreadable, MaxFilesForIncluder);
   std::erase_if(files, [](StringRef file) { return !file.ends_with_insensitive(".cu"); });
-  sortStably(files,
-                           [&](const std::string& file) { return real.end() - std::ranges::mismatch(real, file).in1; });
+  sortStably(files, [&](const std::string& file) { return real.end() - std::ranges::mismatch(real, file).in1; });
   IncludeGraph graph(folder);
   std::set<std::string> included;
   for (const std::string& file : files) {

@@ -15,7 +15,7 @@ auto rankOf(const Finding& finding) {
                     const std::string&, const std::vector<Related>&, bool, std::string_view>(
       -static_cast<int>(finding.severity), finding.conflict.has_value(), -wasteOf(finding), finding.location,
       finding.rule, finding.kernel, finding.message.size(), finding.message, finding.related, !finding.editingFix(),
- finding.editingFix() ? std::string_view(finding.editingFix()->source) : "");
+      finding.editingFix() ? std::string_view(finding.editingFix()->source) : "");
 }
 
 } // namespace

@@ -65,18 +65,20 @@ Line originOf(const Location& at, const Drafts& drafts) {
 }
 
 std::optional<Regression> regressionIn(const Report& after, const Report& before, const Drafts& drafts,
-                                        bool changesLayout) {
-  if (errorsOf(after) > errorsOf(before) || after.kernels.empty()) return Regression{"it does not fit every instantiation"};
+                                       bool changesLayout) {
+  if (errorsOf(after) > errorsOf(before) || after.kernels.empty())
+    return Regression{"it does not fit every instantiation"};
   const Launches earlier = launchesOf(before, {});
   for (const auto& [key, now] : launchesOf(after, drafts)) {
     const std::string& kernel = std::get<0>(key);
     const auto then = earlier.find(key);
     if (then == earlier.end()) return Regression{fmt::format("it changes the block that is guessed for '{}'", kernel)};
-    if (now.status > then->second.status) return Regression{fmt::format("'{}' could then not be fully analysed", kernel)};
+    if (now.status > then->second.status)
+      return Regression{fmt::format("'{}' could then not be fully analysed", kernel)};
     if (now.bytes < then->second.bytes) return Regression{fmt::format("it shrinks an array of '{}'", kernel)};
     if (changesLayout && now.wavefronts > then->second.wavefronts)
-      return Regression{fmt::format("it raises the cost of '{}' from {} to {} wavefronts", kernel, then->second.wavefronts,
-                         now.wavefronts)};
+      return Regression{fmt::format("it raises the cost of '{}' from {} to {} wavefronts", kernel,
+                                    then->second.wavefronts, now.wavefronts)};
   }
   const auto known = faultsOf(before, {});
   std::optional<Regression> found;

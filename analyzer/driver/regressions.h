@@ -18,6 +18,6 @@ struct Regression {
 /// What the edits made worse. Only the kernels of `after` are compared.
 /// A barrier may make the compiler load again, so cost counts only for a change of layout.
 std::optional<Regression> regressionIn(const Report& after, const Report& before, const Drafts& drafts,
-                                        bool changesLayout);
+                                       bool changesLayout);
 
 } // namespace smemlint

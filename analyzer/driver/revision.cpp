@@ -62,7 +62,8 @@ llvm::Error readRevision(const std::string& root, const std::string& revision, U
 
 llvm::Expected<Baseline> baselineAt(const std::string& revision, const Report& current, Settings settings) {
   std::set<std::string> roots;
-  for (const FileReport& file : current.files) roots.insert(Project(StringRef(realPathOf(file.path)).rsplit('/').first.str()).folder());
+  for (const FileReport& file : current.files)
+    roots.insert(Project(StringRef(realPathOf(file.path)).rsplit('/').first.str()).folder());
   std::set<std::string> tracked;
   for (const std::string& root : roots)
     if (auto error = readRevision(root, revision, settings.unsaved, tracked)) return error;

@@ -69,7 +69,8 @@ std::string diffOf(const Mending& mending) {
       continue;
     }
     const size_t mark = encodeLike(bytes, "").size();
-    for (Draft::Change& change : changes) change.after = encodeLike(bytes, change.after).substr(change.line > 1 ? mark : 0);
+    for (Draft::Change& change : changes)
+      change.after = encodeLike(bytes, change.after).substr(change.line > 1 ? mark : 0);
     text += unifiedDiff(path, linesOf(bytes), changes);
   }
   return text;
@@ -80,7 +81,8 @@ llvm::Expected<std::string> replacementsOf(const Mending& mending) {
   llvm::json::Array replacements;
   for (const auto& [path, draft] : mending.drafts) {
     const std::string& bytes = mending.bytes.at(path);
-    if (isWide(bytes)) return llvm::createStringError("clang-apply-replacements cannot edit '" + path + "', which is UTF-16");
+    if (isWide(bytes))
+      return llvm::createStringError("clang-apply-replacements cannot edit '" + path + "', which is UTF-16");
     if (!llvm::json::isUTF8(realPathOf(path))) return llvm::createStringError("the path '" + path + "' is not UTF-8");
     for (const Draft::Change& change : draft.changes()) {
       const Edit edit = editFor(path, change);

@@ -80,7 +80,7 @@ struct Warp {
     LaneMask lanes;
     Rounds rounds;
   };
-  std::deque<Passed> passed;       ///< The latest barriers, waits and fences.
+  std::deque<Passed> passed;         ///< The latest barriers, waits and fences.
   std::vector<size_t> openWitnesses; ///< Twice a collision's index, plus its side: those that await passages.
 };
 

@@ -75,7 +75,7 @@ struct RunResult {
   std::vector<Collision> collisions;
   std::vector<BarrierFault> barrierFaults;
   std::vector<BadAccess> badAccesses;
-  std::map<uint32_t, AccessCost> costs; ///< By site; `AccessCost::site` is left empty.
+  std::map<uint32_t, AccessCost> costs;    ///< By site; `AccessCost::site` is left empty.
   std::vector<hardware::Pattern> patterns; ///< If asked for; none if there were too many.
   std::map<uint32_t, TensorCopies> tensorCopies;
   std::map<uint32_t, std::string> gaps; ///< By site.

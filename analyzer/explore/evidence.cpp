@@ -159,7 +159,8 @@ void gatherNewFaults(const Survey& survey, const Sampler& sampler, KernelFacts& 
   add(facts.badAccesses, &RunResult::badAccesses);
 }
 
-void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, const Settings& settings, KernelFacts& facts) {
+void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, const Settings& settings,
+                 KernelFacts& facts) {
   const LoweredKernel& lowered = runner.lowered();
   std::vector<std::pair<const Trial*, std::vector<AccessCost>>> runs;
   std::vector<bool> covered(lowered.asWritten.sites.size());
@@ -178,7 +179,8 @@ void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, con
     const RunResult result = runner.run(lowered.asCompiled, scenario, Purpose::Cost);
     if (runs.empty()) facts.values = sampler.describe(scenario, result.influence & ~unknown::BlockIndex);
     runs.emplace_back(&trial, sumByPlace(lowered.asCompiled, result));
-    if (!result.patterns.empty() && result.ending == Ending::Finished && std::ranges::any_of(runs.back().second, conflicts))
+    if (!result.patterns.empty() && result.ending == Ending::Finished &&
+        std::ranges::any_of(runs.back().second, conflicts))
       facts.traffic = trafficOf(result, scenario, lowered, facts);
     for (AccessCost& cost : runs.back().second) {
       addressesVary |= cost.evidence.address != 0 && cost.precision != Precision::Range;

@@ -12,7 +12,8 @@ void gatherFaults(const Survey& survey, const Sampler& sampler, KernelFacts& fac
 void gatherNewFaults(const Survey& survey, const Sampler& sampler, KernelFacts& facts);
 
 /// Runs the compiled view, and fills in the costs and conflicts.
-void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, const Settings& settings, KernelFacts& facts);
+void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, const Settings& settings,
+                 KernelFacts& facts);
 
 /// Marks the facts that another block shape avoids although it runs the same code.
 void compareWithShape(KernelFacts& facts, const KernelFacts& other, const Survey& otherSurvey);

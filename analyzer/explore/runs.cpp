@@ -16,7 +16,8 @@ bool runsAlike(const Scenario& left, const Scenario& right, Unknowns influence) 
   };
   const auto rest = [](const Scenario& each) {
     return std::tie(each.block, each.grid, each.cluster, each.blockIndex, each.gridUnknowns, each.sharedLimit,
-                    each.data, each.everyDatum, each.lastWarpFirst, each.recordsPatterns, each.maxSteps, each.tensorBytes);
+                    each.data, each.everyDatum, each.lastWarpFirst, each.recordsPatterns, each.maxSteps,
+                    each.tensorBytes);
   };
   const auto size = [](const Scenario& each) {
     return each.dynamicBytes ? std::optional(std::pair(each.dynamicBytes->value, each.dynamicBytes->unknowns))

@@ -76,8 +76,8 @@ void TopLevel::passTo(clang::CodeGenerator* next) {
   for (auto* declaration : std::exchange(held, {})) add(*declaration);
 }
 
-void generateDeviceCode(clang::CompilerInstance& compiler, TopLevel& topLevel,
-                        const Declarations& declarations, const ErrorLog& errors, bool outlines, ParsedFile& file) {
+void generateDeviceCode(clang::CompilerInstance& compiler, TopLevel& topLevel, const Declarations& declarations,
+                        const ErrorLog& errors, bool outlines, ParsedFile& file) {
   std::vector<const clang::FunctionDecl*> userFunctions;
   llvm::copy_if(declarations.functions, std::back_inserter(userFunctions),
                 [](const auto* function) { return isUserCode(*function); });

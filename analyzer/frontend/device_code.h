@@ -23,7 +23,7 @@ private:
 };
 
 /// Fills in the module, and the kernels, launches and arrays that belong to it.
-void generateDeviceCode(clang::CompilerInstance& compiler, TopLevel& topLevel,
-                        const Declarations& declarations, const ErrorLog& errors, bool outlines, ParsedFile& file);
+void generateDeviceCode(clang::CompilerInstance& compiler, TopLevel& topLevel, const Declarations& declarations,
+                        const ErrorLog& errors, bool outlines, ParsedFile& file);
 
 } // namespace smemlint

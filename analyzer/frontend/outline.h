@@ -19,7 +19,8 @@ inline bool hasTrueLines(const clang::SourceManager& sources, clang::SourceLocat
   at = sources.getExpansionLoc(at);
   const auto told = sources.getPresumedLoc(at);
   const auto real = sources.getPresumedLoc(at, false);
-  return told.isValid() && told.getLine() == real.getLine() && llvm::StringRef(told.getFilename()) == real.getFilename();
+  return told.isValid() && told.getLine() == real.getLine() &&
+         llvm::StringRef(told.getFilename()) == real.getFilename();
 }
 
 } // namespace smemlint

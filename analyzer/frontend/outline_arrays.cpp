@@ -58,11 +58,11 @@ bool staysInElement(llvm::ArrayRef<const clang::Stmt*> users) {
       if (unary->isPostfix()) return true;
     } else if (const auto* member = dyn_cast<clang::MemberExpr>(&user)) {
       if (isa<clang::CXXMethodDecl>(member->getMemberDecl())) return true;
-    } else if (!isa<clang::ParenExpr, clang::ConditionalOperator, clang::BinaryOperator, clang::ExprWithCleanups>(user)) {
+    } else if (!isa<clang::ParenExpr, clang::ConditionalOperator, clang::BinaryOperator, clang::ExprWithCleanups>(
+                   user)) {
       // A declaration that gets here binds a reference.
       return isa<clang::CXXOperatorCallExpr, clang::CXXConstructExpr, clang::UnaryExprOrTypeTraitExpr>(user) ||
-             isLibraryCall(user, "") ||
-             !isa<clang::Expr, clang::DeclStmt, clang::ReturnStmt, clang::AsmStmt>(user);
+             isLibraryCall(user, "") || !isa<clang::Expr, clang::DeclStmt, clang::ReturnStmt, clang::AsmStmt>(user);
     }
   }
   return true;
@@ -142,8 +142,8 @@ private:
     for (size_t level = 0; level < rank; ++level, users = users.drop_front(2)) {
       const auto* element = users.size() < 2 ? nullptr : dyn_cast<clang::ArraySubscriptExpr>(users[1]);
       if (!element || !isa<clang::ImplicitCastExpr>(users[0]))
-        return object(array, isa<clang::ImplicitCastExpr>(users[0]) ? "it is used as a pointer" : "it is used as a whole",
-                      name);
+        return object(
+            array, isa<clang::ImplicitCastExpr>(users[0]) ? "it is used as a pointer" : "it is used as a whole", name);
       array.subscriptsMayChange &= isRepeatable(element->getIdx());
     }
     if (!staysInElement(users)) object(array, "an element's address is taken", name);

@@ -122,7 +122,8 @@ private:
     const SourceLocation written = sources.getExpansionLoc(statement->getBeginLoc());
     statement = withoutPragmas(statement);
     if (written.isInvalid() || statement->getEndLoc().isInvalid() || isa<clang::NullStmt>(statement)) return;
-    const bool ownLine = at(written).line < at(statement->getBeginLoc()).line && *sources.getCharacterData(written) == '#';
+    const bool ownLine =
+        at(written).line < at(statement->getBeginLoc()).line && *sources.getCharacterData(written) == '#';
     const Role role = roleOf(statement, 0);
     Statement entry{.kind = role.kind,
                     .begin = at(ownLine ? statement->getBeginLoc() : written),

@@ -45,7 +45,7 @@ Preamble precompile(const std::string& path, const std::vector<std::string>& arg
     compilation.keepOnlyPreamble();
     invocation->getFrontendOpts().ProgramAction = clang::frontend::GeneratePCH;
     invocation->getFrontendOpts().OutputFile = output;
- invocation->getFrontendOpts().UseTemporary = 0;
+    invocation->getFrontendOpts().UseTemporary = 0;
     invocation->getPreprocessorOpts().GeneratePreamble = true;
     invocation->getPreprocessorOpts().WriteCommentListToPCH = false;
     invocation->getLangOpts().PCHInstantiateTemplates = 1;
@@ -54,8 +54,7 @@ Preamble precompile(const std::string& path, const std::vector<std::string>& arg
   compilation.run(action);
   ParsedFile& parsed = compilation.file;
   parsed.dependencies.contents.erase(path);
-  const bool usable =
-      parsed.errors.empty() && !findsOneNameTwice(parsed.dependencies);
+  const bool usable = parsed.errors.empty() && !findsOneNameTwice(parsed.dependencies);
   return {.file = usable ? output : "",
           .dependencies = std::move(parsed.dependencies),
           .libraryFiles = parsed.index.libraryFiles(),

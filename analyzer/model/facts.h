@@ -190,8 +190,8 @@ struct KernelFacts {
   SharedBudget budget;
   std::vector<Site> sites; ///< As written; `Step::site` indexes them, in program order.
 
-  std::vector<AccessCost> costs;     ///< Of block 0.
-  std::vector<AccessCost> conflicts; ///< From every sample, each with the first sample that showed it.
+  std::vector<AccessCost> costs;                    ///< Of block 0.
+  std::vector<AccessCost> conflicts;                ///< From every sample, each with the first sample that showed it.
   std::shared_ptr<const hardware::Traffic> traffic; ///< Behind `costs`, where fixes for conflicts may be sought.
   std::vector<Collision> collisions;
   std::vector<BarrierFault> barrierFaults;

@@ -44,10 +44,10 @@ std::string githubReport(const Report& report, const Presentation& presentation)
     for (const Related& note : finding.related) add(note.location, note.message);
     for (const Fix& fix : finding.fixes) add(fix.location, fix.message);
     const Location& at = finding.location;
-    text += fmt::format("::{} file={},line={},col={},endColumn={},title={}::{}\n",
-                        Commands[static_cast<size_t>(finding.severity)],
-                        escaped(presentation.pathOf(at.file), "%\r\n:,"), at.line, at.column, at.column + at.length,
-                        escaped(finding.rule, "%\r\n:,"), escaped(message));
+    text +=
+        fmt::format("::{} file={},line={},col={},endColumn={},title={}::{}\n",
+                    Commands[static_cast<size_t>(finding.severity)], escaped(presentation.pathOf(at.file), "%\r\n:,"),
+                    at.line, at.column, at.column + at.length, escaped(finding.rule, "%\r\n:,"), escaped(message));
   }
   return text + fmt::format("::notice title=smemlint::{}\n", escaped(trimmed(summaryOf(report))));
 }

@@ -27,14 +27,17 @@ std::string unifiedDiff(const std::string& path, const std::vector<std::string>&
   auto change = changes.begin();
   for (unsigned line = 1; line <= lines.size() && !lines[line - 1].empty(); ++line) {
     const bool changed = change != changes.end() && change->line == line;
-    std::ranges::move(markedLines(lines[line - 1], changed ? change++->after : lines[line - 1]), std::back_inserter(marked));
+    std::ranges::move(markedLines(lines[line - 1], changed ? change++->after : lines[line - 1]),
+                      std::back_inserter(marked));
   }
   const auto isShown = [&](size_t at) {
-    return std::any_of(marked.data() + at - std::min(at, Context), marked.data() + std::min(at + Context + 1, marked.size()),
+    return std::any_of(marked.data() + at - std::min(at, Context),
+                       marked.data() + std::min(at + Context + 1, marked.size()),
                        [](const std::string& near) { return !near.starts_with(' '); });
   };
 
-  const std::string name = path.substr(path.starts_with('/') ? 1 : 0) + (path.find(' ') == std::string::npos ? "" : "\t");
+  const std::string name =
+      path.substr(path.starts_with('/') ? 1 : 0) + (path.find(' ') == std::string::npos ? "" : "\t");
   std::string text = fmt::format("--- a/{0}\n+++ b/{0}\n", name);
   std::array<unsigned, 2> next{1, 1};
   for (size_t at = 0; at < marked.size();) {
@@ -46,7 +49,8 @@ std::string unifiedDiff(const std::string& path, const std::vector<std::string>&
       next[1] += marked[at].starts_with('-') ? 0 : 1;
       if (shown) hunk += marked[at].ends_with('\n') ? marked[at] : marked[at] + "\n\\ No newline at end of file\n";
     }
-    if (shown) text += fmt::format("@@ -{},{} +{},{} @@\n{}", first[0], next[0] - first[0], first[1], next[1] - first[1], hunk);
+    if (shown)
+      text += fmt::format("@@ -{},{} +{},{} @@\n{}", first[0], next[0] - first[0], first[1], next[1] - first[1], hunk);
   }
   return text;
 }

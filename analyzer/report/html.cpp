@@ -27,7 +27,8 @@ public:
     Json findings = Json::array();
     for (const Finding& finding : report.findings) findings.push_back(findingOf(finding));
     Json left = leftOutOf(report);
-    return {{"summary", summaryOf(report)}, {"kernels", kernels}, {"findings", findings}, {"left", left}, {"files", files}};
+    return {
+        {"summary", summaryOf(report)}, {"kernels", kernels}, {"findings", findings}, {"left", left}, {"files", files}};
   }
 
 private:

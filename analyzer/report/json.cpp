@@ -58,15 +58,17 @@ Json withMap(Json json, const std::optional<BankMap>& map) {
 Json jsonOf(const Edit& edit) { return joined(jsonOf(edit.at), {{"length", edit.at.length}, {"text", edit.text}}); }
 
 Json jsonOf(const Timeline::Event& event) {
-  return joined(jsonOf(Related{event.location, event.text}), {{"access", event.isAccess}, {"joins_both", event.joinsBoth}});
+  return joined(jsonOf(Related{event.location, event.text}),
+                {{"access", event.isAccess}, {"joins_both", event.joinsBoth}});
 }
 
 Json jsonOf(const AccessCost& access) {
   return withMap(joined(joined(jsonOf(access.site.place.at), {{"op", nameOf(access.site.kind)},
-                                                      {"bytes", access.site.bytes},
-                                                      {"merged", access.site.merges},
-                                                      {"cost", pick(Precisions, access.precision)}}),
-jsonOf(access.wavefronts)), access.witness.map);
+                                                              {"bytes", access.site.bytes},
+                                                              {"merged", access.site.merges},
+                                                              {"cost", pick(Precisions, access.precision)}}),
+                        jsonOf(access.wavefronts)),
+                 access.witness.map);
 }
 
 Json jsonOf(const FileReport& file);
@@ -91,7 +93,7 @@ Json jsonOf(const FileReport& file) {
           {"errors", jsonOf(file.errors)},
           {"not_analysed", jsonOf(file.skipped)},
           {"covered", jsonOf(file.covered)},
-{"fixes_cut_short", file.fixesCutShort}};
+          {"fixes_cut_short", file.fixesCutShort}};
 }
 
 Json jsonOf(const Timeline& timeline) { return {{"thread", timeline.thread}, {"events", jsonOf(timeline.events)}}; }
@@ -144,8 +146,11 @@ Json jsonOf(const Finding& finding) {
                       {"also_in", finding.alsoIn}},
                      jsonOf(Related{finding.location, finding.message}));
   if (finding.conflict)
-    json.update(withMap(joined({{"ways", finding.conflict->ways}, {"writes", finding.conflict->writes}, {"array", finding.conflict->array}},
-                       jsonOf(finding.conflict->wavefronts)), finding.conflict->banks));
+    json.update(withMap(joined({{"ways", finding.conflict->ways},
+                                {"writes", finding.conflict->writes},
+                                {"array", finding.conflict->array}},
+                               jsonOf(finding.conflict->wavefronts)),
+                        finding.conflict->banks));
   json["related"] = jsonOf(finding.related);
   json["fixes"] = jsonOf(finding.fixes);
   json["fingerprint"] = finding.fingerprint;
@@ -169,8 +174,8 @@ std::string jsonReport(const Report& report) {
             {"files", jsonOf(report.files)},
             {"kernels", jsonOf(report.kernels)},
             {"findings", jsonOf(report.findings)},
-{"known_findings", report.knownFindings},
-{"excluded_files", report.excludedFiles}};
+            {"known_findings", report.knownFindings},
+            {"excluded_files", report.excludedFiles}};
   if (report.shard) json["shard"] = {{"index", report.shard->index}, {"count", report.shard->count}};
   // Paths and compiler messages need not be UTF-8.
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";

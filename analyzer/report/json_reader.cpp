@@ -79,7 +79,7 @@ FileReport fileIn(const Json& json) {
           .skipped = each(json.at("not_analysed"), skippedIn),
           .covered = each(json.at("covered"), locationIn),
           .read = json.at("read"),
-.fixesCutShort = json.value("fixes_cut_short", false)};
+          .fixesCutShort = json.value("fixes_cut_short", false)};
 }
 
 AccessCost accessIn(const Json& json) {
@@ -89,7 +89,7 @@ AccessCost accessIn(const Json& json) {
                    .merges = json.at("merged")},
           .wavefronts = wavefrontsIn(json),
           .precision = named<Precision>(Precisions, json.at("cost")),
-.witness = {.map = mapIn(json)}};
+          .witness = {.map = mapIn(json)}};
 }
 
 KernelReport kernelIn(const Json& json) {
@@ -125,10 +125,11 @@ Finding findingIn(const Json& json) {
                   .location = locationIn(json),
                   .message = json.at("message"),
                   .related = each(json.at("related"), noteIn),
-.timelines = each(json.value("timelines", Json::array()), timelineIn),
-.fixes = each(json.value("fixes", Json::array()), fixIn),
-.fingerprint = json.value("fingerprint", "")};
-  if (json.contains("ways")) finding.conflict = {json.at("ways"), wavefrontsIn(json), json.at("writes"), json.value("array", ""), mapIn(json)};
+                  .timelines = each(json.value("timelines", Json::array()), timelineIn),
+                  .fixes = each(json.value("fixes", Json::array()), fixIn),
+                  .fingerprint = json.value("fingerprint", "")};
+  if (json.contains("ways"))
+    finding.conflict = {json.at("ways"), wavefrontsIn(json), json.at("writes"), json.value("array", ""), mapIn(json)};
   return finding;
 }
 
@@ -141,8 +142,8 @@ std::variant<Report, std::string> readJsonReport(std::string_view text) {
     Report report{.files = each(json.at("files"), fileIn),
                   .kernels = each(json.at("kernels"), kernelIn),
                   .findings = each(json.at("findings"), findingIn),
-.knownFindings = json.value("known_findings", 0U),
-.excludedFiles = json.value("excluded_files", 0U)};
+                  .knownFindings = json.value("known_findings", 0U),
+                  .excludedFiles = json.value("excluded_files", 0U)};
     if (!json.at("toolkit").is_null()) report.toolkit = json.at("toolkit");
     if (json.contains("shard")) report.shard = {json.at("shard").at("index"), json.at("shard").at("count")};
     return report;

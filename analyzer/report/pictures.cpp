@@ -26,8 +26,8 @@ std::string turnRow(const BankMap& map, unsigned turn) {
 std::string eventText(const Timeline::Event* event, const std::string& file) {
   if (!event) return "  :";
   const std::string& own = event->location.file;
-  return fmt::format("{} {}{}: {}", event->isAccess ? ">" : " ", own == file ? "line " : own.substr(own.rfind('/') + 1) + ":",
-                     event->location.line, event->text);
+  return fmt::format("{} {}{}: {}", event->isAccess ? ">" : " ",
+                     own == file ? "line " : own.substr(own.rfind('/') + 1) + ":", event->location.line, event->text);
 }
 
 std::string drawTimelines(const Finding& finding, std::string_view indent) {
@@ -41,17 +41,17 @@ std::string drawTimelines(const Finding& finding, std::string_view indent) {
   std::string text = fmt::format("{}  {:{}}     {}\n", indent, finding.timelines[0].thread, widths[0] - 2,
                                  finding.timelines[1].thread);
   for (const auto& [left, right] : rows)
-    text += left && right ? fmt::format("{}{:=^{}}\n", indent, eventText(left, file).substr(1) + " ", widths[0] + widths[1] + 3)
-                          : fmt::format("{}{:{}}   {}\n", indent, eventText(left, file), widths[0], eventText(right, file));
+    text += left && right
+                ? fmt::format("{}{:=^{}}\n", indent, eventText(left, file).substr(1) + " ", widths[0] + widths[1] + 3)
+                : fmt::format("{}{:{}}   {}\n", indent, eventText(left, file), widths[0], eventText(right, file));
   return text + fmt::format("{}Nothing orders the two accesses marked >.\n", indent);
 }
 
 } // namespace
 
 std::string costText(const KernelReport& entry, const AccessCost& access) {
-  return fmt::format("in '{}', this {} of {} bytes takes {} wavefronts a block, and the ideal is {}",
-                           entry.kernel.name, nameOf(access.site.kind), access.site.bytes, access.wavefronts.taken,
-                           access.wavefronts.ideal);
+  return fmt::format("in '{}', this {} of {} bytes takes {} wavefronts a block, and the ideal is {}", entry.kernel.name,
+                     nameOf(access.site.kind), access.site.bytes, access.wavefronts.taken, access.wavefronts.ideal);
 }
 
 std::string drawBanks(const BankMap& map, std::string_view title, std::string_view indent) {

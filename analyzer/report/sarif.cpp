@@ -110,13 +110,14 @@ std::string sarifReport(const Report& report, const Presentation& presentation) 
   for (const Finding& finding : withFailedFiles(report)) results.push_back(Writer(presentation).resultOf(finding));
   const bool whole = std::ranges::count(report.files, Status::Failed, &FileReport::status) == 0;
   const Json summary{{"level", "note"}, {"message", messageOf(summaryOf(report))}};
-  const Json run{
-      {"tool", {{"driver", {{"name", "smemlint"}, {"version", presentation.version}, {"rules", rules}}}}},
-      {"invocations", Json::array({{{"executionSuccessful", whole}, {"toolExecutionNotifications", Json::array({summary})}}})},
-      {"originalUriBaseIds", {{"SRCROOT", {{"uri", "file://" + asUri((presentation.root / "").string())}}}}},
-      {"columnKind", "utf16CodeUnits"},
-      {"results", results}};
-  const Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", Json::array({run})}};
+  const Json run{{"tool", {{"driver", {{"name", "smemlint"}, {"version", presentation.version}, {"rules", rules}}}}},
+                 {"invocations", Json::array({{{"executionSuccessful", whole},
+                                               {"toolExecutionNotifications", Json::array({summary})}}})},
+                 {"originalUriBaseIds", {{"SRCROOT", {{"uri", "file://" + asUri((presentation.root / "").string())}}}}},
+                 {"columnKind", "utf16CodeUnits"},
+                 {"results", results}};
+  const Json log{
+      {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", Json::array({run})}};
   return log.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

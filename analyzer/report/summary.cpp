@@ -132,7 +132,8 @@ std::vector<Finding> withFailedFiles(const Report& report) {
   for (const FileReport& file : report.files) {
     if (file.status != Status::Failed) continue;
     std::string reason = file.errors.empty() ? "" : ": " + file.errors.front().message;
-    if (!file.missing.empty()) reason += fmt::format("; headers that were not found: {}", fmt::join(file.missing, ", "));
+    if (!file.missing.empty())
+      reason += fmt::format("; headers that were not found: {}", fmt::join(file.missing, ", "));
     findings.push_back({.rule = "smem-incomplete",
                         .severity = Severity::Error,
                         .location = {file.path, 1, 1},

@@ -69,8 +69,7 @@ public:
   }
 
   void write(const KernelReport& entry, const AccessCost& access) {
-    diagnostic(access.site.place.at, Severity::Note,
-               costText(entry, access));
+    diagnostic(access.site.place.at, Severity::Note, costText(entry, access));
     excerpt(access.site.place.at);
     if (access.witness.map) text += drawBanks(*access.witness.map, "As it is", Gutter);
   }
@@ -104,7 +103,8 @@ private:
     for (const auto& [file, draft] : drafts) {
       const std::vector<Draft::Change> changes = draft.changes();
       for (size_t index = 0; index < std::min(changes.size(), MaxChangesShown); ++index) fixIt(file, changes[index]);
-      if (changes.size() > MaxChangesShown) text += fmt::format("{}and {} more lines\n", Gutter, changes.size() - MaxChangesShown);
+      if (changes.size() > MaxChangesShown)
+        text += fmt::format("{}and {} more lines\n", Gutter, changes.size() - MaxChangesShown);
     }
   }
 

@@ -18,6 +18,7 @@ struct Shown {
   }
 };
 
-std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown = {});
+std::string textReport(const Report& report, bool colour, SourceReader readSource,
+                       const std::vector<Shown>& shown = {});
 
 } // namespace smemlint

@@ -144,8 +144,8 @@ std::vector<Finding> reportCollisions(const KernelFacts& facts, const std::vecto
     Finding finding{.severity = severityOfPair(facts, main),
                     .location = facts.sites[main.second.site].place.at,
                     .message = std::move(wording.message),
-.timelines = timelinesOf(facts, main),
-.pairs = {placesOf(facts, main)}};
+                    .timelines = timelinesOf(facts, main),
+                    .pairs = {placesOf(facts, main)}};
     addAccess(finding, facts, main, main.first);
     if (!main.sameRound) addAccess(finding, facts, main, main.second);
     addCallers(finding, facts.sites[main.second.site].place);

@@ -66,8 +66,9 @@ Finding report(const KernelFacts& facts, Severity severity, const std::vector<co
                   .location = sum.site.place.at,
                   .message = messageFor(facts, sum),
                   .conflict = ConflictSize{sum.witness.ways, sum.wavefronts, writes(sum.site.kind),
-facts.arrays[sum.witness.elements[0].array].name, sum.witness.map},
-.traffic = facts.traffic, .array = sum.witness.elements[0].array};
+                                           facts.arrays[sum.witness.elements[0].array].name, sum.witness.map},
+                  .traffic = facts.traffic,
+                  .array = sum.witness.elements[0].array};
   if (sum.witness.ways > 1) addNote(finding, finding.location, crowdText(facts, sum));
   if (sum.site.merges > 1)
     addNote(finding, finding.location,

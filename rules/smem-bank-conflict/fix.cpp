@@ -41,7 +41,8 @@ std::string nameOf(const Relayout& layout, const SharedArray& array) {
   if (layout.kind == Kind::Pad && hasRows)
     return fmt::format("padding each row of '{}' by {}", array.name, elementsText(layout.pad, layout, array));
   if (layout.kind == Kind::Pad)
-    return fmt::format("choosing a pitch of {} in place of {} in '{}'", elementsText(layout.columns + layout.pad, layout, array),
+    return fmt::format("choosing a pitch of {} in place of {} in '{}'",
+                       elementsText(layout.columns + layout.pad, layout, array),
                        elementsText(layout.columns, layout, array), array.name);
   std::string rows;
   if (!hasRows) rows = ", in rows of " + elementsText(layout.columns, layout, array);
@@ -55,15 +56,16 @@ std::vector<Edit> editsFor(const Relayout& layout, const ArrayOutline& array, co
   if (array.extents[last - 1].begin.line != columns.end.line) return {};
   if (layout.kind == Kind::Pad) {
     const bool bindsLoosely = columns.text.find_first_of("<>?&|^=,") != std::string::npos;
-    return {replace(columns, fmt::format("{} + {}", bindsLoosely ? asOperand(columns.text, false) : columns.text,
-                                         layout.pad))};
+    return {replace(columns,
+                    fmt::format("{} + {}", bindsLoosely ? asOperand(columns.text, false) : columns.text, layout.pad))};
   }
   if (!array.subscriptsMayChange) return {};
   std::vector<Edit> edits;
   const auto change = [&](const std::vector<Subscript>& subscripts) {
     const Subscript& row = subscripts[last - 1];
     const Subscript& column = subscripts[last];
-    if (layout.kind == Kind::Swizzle) return edits.push_back(replace(column, swizzleText(layout, row.text, column.text)));
+    if (layout.kind == Kind::Swizzle)
+      return edits.push_back(replace(column, swizzleText(layout, row.text, column.text)));
     if (row.text != column.text) edits.insert(edits.end(), {replace(row, column.text), replace(column, row.text)});
   };
   for (const auto& use : array.uses) change(use.second);
@@ -71,9 +73,8 @@ std::vector<Edit> editsFor(const Relayout& layout, const ArrayOutline& array, co
   if (layout.kind == Kind::Swap || isNumber(columns.text)) return edits;
 
   // The extent may be set otherwise later, and the swizzle must then not run off its row in silence.
-  const auto declaration = std::ranges::find_if(source.outline.statements, [&](const auto& entry) {
-    return entry.second.end == array.declarationEnd;
-  });
+  const auto declaration = std::ranges::find_if(
+      source.outline.statements, [&](const auto& entry) { return entry.second.end == array.declarationEnd; });
   if (declaration == source.outline.statements.end()) return {};
   const std::string check = fmt::format(R"(static_assert({} % {} == 0, "the swizzle needs such rows");)",
                                         asOperand(columns.text, true), (layout.mask + 1) * layout.unit);
@@ -88,10 +89,10 @@ std::vector<Edit> probeFor(const std::string& name, const ArrayOutline& array) {
     std::string row = name + "[0]";
     for (size_t level = 1; level < subscripts.size(); ++level, row += "[0]") {
       edits.push_back({subscripts[level].begin, "({ const unsigned long long smemlint_index = ("});
-      edits.push_back({subscripts[level].end,
-                       fmt::format("); smemlint_index < sizeof({0}) / sizeof({0}[0]) ? smemlint_index "
-                                   ": sizeof({1}) / sizeof({0}[0]); }})",
-                                   row, name)});
+      edits.push_back(
+          {subscripts[level].end, fmt::format("); smemlint_index < sizeof({0}) / sizeof({0}[0]) ? smemlint_index "
+                                              ": sizeof({1}) / sizeof({0}[0]); }})",
+                                              row, name)});
     }
   }
   return edits;
@@ -129,8 +130,9 @@ std::optional<Fix> adviseOnRuns(const Finding& finding) {
 }
 
 std::string savingText(const Saving& saving, bool verified) {
-  std::string text = fmt::format("the kernel {} {} wavefront{} a block in place of {}", verified ? "takes" : "would take",
-                                 saving.after, saving.after == 1 ? "" : "s", saving.before);
+  std::string text =
+      fmt::format("the kernel {} {} wavefront{} a block in place of {}", verified ? "takes" : "would take",
+                  saving.after, saving.after == 1 ? "" : "s", saving.before);
   text += saving.extraBytes > 0 ? fmt::format(", for {} more bytes", saving.extraBytes) : ", in the same memory";
   if (saving.blocksAfter < saving.blocksBefore)
     text += fmt::format(", which leaves room for {} resident blocks in place of {}", saving.blocksAfter,

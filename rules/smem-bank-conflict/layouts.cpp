@@ -83,7 +83,8 @@ std::vector<BetterLayout> betterLayouts(const Traffic& traffic, uint32_t index) 
 
   std::vector<Relayout> layouts;
   if (const size_t rank = array.extents.size(); rank > 1 && array.extents.back() > 0) {
-    Relayout shape{.elementBytes = array.elementBytes, .rows = array.extents[rank - 2], .columns = array.extents.back()};
+    Relayout shape{
+        .elementBytes = array.elementBytes, .rows = array.extents[rank - 2], .columns = array.extents.back()};
     if (shape.rows == 0) shape.rows = std::bit_ceil(bytes);
     addLayouts(shape, swizzles, layouts);
     shape.kind = Relayout::Kind::Swap;
@@ -104,8 +105,9 @@ std::vector<BetterLayout> betterLayouts(const Traffic& traffic, uint32_t index) 
       const uint64_t extra = (bytes + rowBytes - 1) / rowBytes * layout.pad * layout.elementBytes;
       better.push_back({layout, savingOf(traffic, *after, extra)});
     }
-  sortStably(better,
-                           [](const BetterLayout& each) { return std::tuple(each.saving.after, each.saving.extraBytes, each.layout.shift); });
+  sortStably(better, [](const BetterLayout& each) {
+    return std::tuple(each.saving.after, each.saving.extraBytes, each.layout.shift);
+  });
   return better;
 }
 
@@ -124,7 +126,8 @@ std::optional<OwnRuns> ownRunsAt(const Traffic& traffic, const Location& at, boo
       strides.insert(int64_t{access.address[lane]} - access.address[lane - 1]);
     if (strides.size() > 1 || *strides.begin() <= access.bytes) return std::nullopt;
     warp = warp.value_or(pattern.warp);
-    for (unsigned byte = 0; byte < access.bytes && pattern.warp == warp; ++byte) covered.insert((access.address[0] + byte) % *strides.begin());
+    for (unsigned byte = 0; byte < access.bytes && pattern.warp == warp; ++byte)
+      covered.insert((access.address[0] + byte) % *strides.begin());
     const hardware::Cost cost = hardware::costOf(traffic.model, access);
     waste += pattern.count * (cost.wavefronts - cost.ideal);
     elementBytes = std::max(1U, access.bytes / site.merges);

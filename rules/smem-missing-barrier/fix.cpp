@@ -1,6 +1,6 @@
 // Lists the barriers, waits and wait counts that might order a finding's accesses.
-#include "rules/common/editing.h"
 #include "analyzer/model/sorting.h"
+#include "rules/common/editing.h"
 
 #include <fmt/format.h>
 
@@ -32,7 +32,8 @@ Chain chainOf(const Outline& outline, const Place& place) {
   Chain chain;
   for (const Location& frame : frames) {
     Chain own;
-    for (auto next = outline.statements.lower_bound({frame.file}); next != outline.statements.upper_bound(frame); ++next)
+    for (auto next = outline.statements.lower_bound({frame.file}); next != outline.statements.upper_bound(frame);
+         ++next)
       if (frame < next->second.end) own.push_back(&next->second);
     // A lambda's text lies inside a statement that does not run it.
     std::ranges::copy_if(own, std::back_inserter(chain),
@@ -112,7 +113,8 @@ private:
     Chain found;
     for (const auto& [begin, statement] : source.outline.statements) {
       const auto sharesFunction = [&](const Statement* each) { return each->function == statement.function; };
-      if (statement.kind == kind && (std::ranges::any_of(first, sharesFunction) || std::ranges::any_of(second, sharesFunction)))
+      if (statement.kind == kind &&
+          (std::ranges::any_of(first, sharesFunction) || std::ranges::any_of(second, sharesFunction)))
         found.push_back(&statement);
     }
     const auto comesLater = [&](const Statement* each) {
@@ -143,9 +145,9 @@ private:
     Location at = side == Side::Before ? statement.begin : statement.end;
     if (side == Side::After) --at.column;
     proposals.push_back({.location = at,
-                          .message = fmt::format("inserting {} {} this statement", fmt::join(quoted, " and "),
-                                                 side == Side::Before ? "before" : "after"),
-                          .edits = insertBeside(source, statement, side, added)});
+                         .message = fmt::format("inserting {} {} this statement", fmt::join(quoted, " and "),
+                                                side == Side::Before ? "before" : "after"),
+                         .edits = insertBeside(source, statement, side, added)});
   }
 
   void insertInGaps(const std::vector<std::string>& added) {
@@ -187,8 +189,8 @@ private:
       for (const Statement* wait : statementsOf(Kind::CopyWait))
         if (const auto count = wait->count ? lowered(std::string(source.lines.at(*wait->count)), by) : std::nullopt)
           proposals.push_back({.location = *wait->count,
-                                .message = fmt::format("leaving only {} groups pending here", *count),
-                                .edits = {{*wait->count, *count}}});
+                               .message = fmt::format("leaving only {} groups pending here", *count),
+                               .edits = {{*wait->count, *count}}});
   }
 
   const SourceText& source;

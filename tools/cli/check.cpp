@@ -73,8 +73,9 @@ llvm::Expected<Report> mendFiles(const CommandLine& line) {
     if (auto error = write(line.output, diffOf(*mending), "diff")) return error;
   if (!line.appliesFixes) return std::move(mending->before);
   if (auto error = writeFixes(*mending)) return error;
-  llvm::errs() << fmt::format("smemlint: applied {} fix{} to {} file{}\n", mending->fixes, mending->fixes == 1 ? "" : "es",
-                              mending->drafts.size(), mending->drafts.size() == 1 ? "" : "s");
+  llvm::errs() << fmt::format("smemlint: applied {} fix{} to {} file{}\n", mending->fixes,
+                              mending->fixes == 1 ? "" : "es", mending->drafts.size(),
+                              mending->drafts.size() == 1 ? "" : "s");
   return std::move(mending->after);
 }
 
@@ -124,7 +125,8 @@ int check(const CommandLine& line) {
   if (!line.newBaseline.empty())
     if (auto error = acceptAll(*report, line.newBaseline)) return complain(std::move(error));
   noteEmptyLines(*report, line.shown);
-  const bool hasContent = report->shard || report->excludedFiles > 0 || std::ranges::any_of(report->files, &FileReport::read);
+  const bool hasContent =
+      report->shard || report->excludedFiles > 0 || std::ranges::any_of(report->files, &FileReport::read);
   if (hasContent && !line.printsDiff)
     if (auto error = write(line.output, textOf(*report, line), "report")) return complain(std::move(error));
   return statusOf(*report, line);

@@ -17,28 +17,37 @@ using Colour = CommandLine::Colour;
 enum class FailOn : uint8_t { Error, Warning, Never };
 
 constexpr const char* Overview = "finds bank conflicts, races and missing barriers in CUDA shared memory\n\n"
-"  'smemlint lsp [options]' runs it as a language server.\n";
+                                 "  'smemlint lsp [options]' runs it as a language server.\n";
 
 struct Options {
   cl::list<std::string> inputs{cl::Positional, cl::desc("<files or folders> [-- nvcc or clang flags]")};
   cl::opt<Format> format{"format", cl::desc("The report's format"),
                          cl::values(clEnumValN(Format::Text, "text", "As Clang's diagnostics (the default)"),
                                     clEnumValN(Format::Json, "json", "For programs"),
-clEnumValN(Format::Sarif, "sarif", "For GitHub's code scanning"),
-clEnumValN(Format::Gitlab, "gitlab", "For GitLab's Code Quality"),
-clEnumValN(Format::Github, "github", "Annotations for GitHub Actions"),
-clEnumValN(Format::Html, "html", "One page for a browser"))};
-  cl::list<std::string> shown{"show", cl::value_desc("[file:]line"), cl::desc("Draw the bank maps and races of this line, or of 'all' findings")};
+                                    clEnumValN(Format::Sarif, "sarif", "For GitHub's code scanning"),
+                                    clEnumValN(Format::Gitlab, "gitlab", "For GitLab's Code Quality"),
+                                    clEnumValN(Format::Github, "github", "Annotations for GitHub Actions"),
+                                    clEnumValN(Format::Html, "html", "One page for a browser"))};
+  cl::list<std::string> shown{"show", cl::value_desc("[file:]line"),
+                              cl::desc("Draw the bank maps and races of this line, or of 'all' findings")};
   cl::opt<bool> fix{"fix", cl::desc("Apply the verified fixes, and report what is left")};
   cl::opt<bool> diff{"diff", cl::desc("Print what --fix would change, in place of the report")};
-  cl::opt<std::string> exportedFixes{"export-fixes", cl::value_desc("file"), cl::desc("Write what --fix would change, for clang-apply-replacements")};
-  cl::opt<FixEffort> fixes{"fixes", cl::init(FixEffort::Quick), cl::desc("How long to search for the fixes in a report"),
-     cl::values(clEnumValN(FixEffort::None, "none", ""), clEnumValN(FixEffort::Quick, "quick", "The default"), clEnumValN(FixEffort::Thorough, "thorough", "As --fix does"))};
-  cl::opt<std::string> baseline{"baseline", cl::value_desc("file"), cl::desc("Report only findings that are new or worse than in this file")};
-  cl::opt<std::string> newBaseline{"write-baseline", cl::value_desc("file"), cl::desc("Accept all present findings into this file")};
-  cl::opt<std::string> revision{"since", cl::value_desc("revision"), cl::desc("Report only findings that are new or worse than at this git revision")};
-  cl::opt<std::string> configuration{"config", cl::value_desc("file"), cl::desc("In place of the .smemlint above each source; 'none' reads none")};
-  cl::opt<std::string> newDatabase{"write-database", cl::value_desc("folder"), cl::desc("Write a compile_commands.json for clang-tidy and clangd, and exit")};
+  cl::opt<std::string> exportedFixes{"export-fixes", cl::value_desc("file"),
+                                     cl::desc("Write what --fix would change, for clang-apply-replacements")};
+  cl::opt<FixEffort> fixes{
+      "fixes", cl::init(FixEffort::Quick), cl::desc("How long to search for the fixes in a report"),
+      cl::values(clEnumValN(FixEffort::None, "none", ""), clEnumValN(FixEffort::Quick, "quick", "The default"),
+                 clEnumValN(FixEffort::Thorough, "thorough", "As --fix does"))};
+  cl::opt<std::string> baseline{"baseline", cl::value_desc("file"),
+                                cl::desc("Report only findings that are new or worse than in this file")};
+  cl::opt<std::string> newBaseline{"write-baseline", cl::value_desc("file"),
+                                   cl::desc("Accept all present findings into this file")};
+  cl::opt<std::string> revision{"since", cl::value_desc("revision"),
+                                cl::desc("Report only findings that are new or worse than at this git revision")};
+  cl::opt<std::string> configuration{"config", cl::value_desc("file"),
+                                     cl::desc("In place of the .smemlint above each source; 'none' reads none")};
+  cl::opt<std::string> newDatabase{"write-database", cl::value_desc("folder"),
+                                   cl::desc("Write a compile_commands.json for clang-tidy and clangd, and exit")};
   cl::opt<std::string> explain{"explain", cl::value_desc("rule"), cl::desc("Print a rule's page, and exit")};
   cl::opt<bool> listChecks{"list-checks", cl::desc("Print the rules that are on, and exit")};
   cl::opt<std::string> output{"o", cl::value_desc("file"), cl::desc("Write the report here, not to standard output")};
@@ -209,13 +218,15 @@ CommandLine::Action actionOf(const Options& options, bool serves) {
 llvm::Error checkCombination(const Options& options, const CommandLine& line) {
   const std::pair<bool, const char*> clashes[] = {
       {line.mends() && (options.merge || line.settings.shard), "fixes need the whole project, not --merge or --shard"},
-      {options.fix && (options.diff || !line.exportedFixes.empty()), "--fix goes with neither --diff nor --export-fixes"},
+      {options.fix && (options.diff || !line.exportedFixes.empty()),
+       "--fix goes with neither --diff nor --export-fixes"},
       {line.mends() && !(line.baseline + line.revision).empty(), "fixes cannot be limited by --baseline or --since"},
       {!line.revision.empty() && options.merge, "--since goes with the analysis of each shard, not with --merge"},
       {!line.newBaseline.empty() && (line.settings.shard || !(line.baseline + line.revision).empty()),
        "--write-baseline needs all findings, so it goes with none of --shard, --baseline and --since"},
       {line.action == CommandLine::Action::Serve && !line.inputs.empty(), "lsp takes no files; the editor sends them"},
-      {line.action <= CommandLine::Action::WriteDatabase && line.inputs.empty() && (options.merge || options.database.empty()),
+      {line.action <= CommandLine::Action::WriteDatabase && line.inputs.empty() &&
+           (options.merge || options.database.empty()),
        "no file or folder was given; --help lists the options"},
   };
   for (const auto& [holds, message] : clashes)
@@ -238,16 +249,26 @@ llvm::Expected<CommandLine> readCommandLine(llvm::ArrayRef<const char*> argument
   if (serves) llvm::erase_if(words, [](StringRef word) { return word == "--stdio"; });
   std::string complaint;
   llvm::raw_string_ostream complaints(complaint);
-  if (!cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), Overview, &complaints, nullptr, nullptr,
-                                   true)) {
+  if (!cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), Overview, &complaints, nullptr,
+                                   nullptr, true)) {
     StringRef text = StringRef(complaint).rtrim();
     text.consume_front("smemlint: ");
     return llvm::createStringError(text.empty() ? "wrong usage; --help lists the options" : text);
   }
 
-  CommandLine line{.action = actionOf(options, serves), .inputs = options.inputs, .format = options.format, .colour = options.colour, .output = options.output,
-.requiresProof = options.requireProof, .subject = options.explain.empty() ? options.newDatabase.getValue() : options.explain.getValue(),
-.appliesFixes = options.fix, .printsDiff = options.diff, .exportedFixes = options.exportedFixes, .baseline = options.baseline, .newBaseline = options.newBaseline, .revision = options.revision};
+  CommandLine line{.action = actionOf(options, serves),
+                   .inputs = options.inputs,
+                   .format = options.format,
+                   .colour = options.colour,
+                   .output = options.output,
+                   .requiresProof = options.requireProof,
+                   .subject = options.explain.empty() ? options.newDatabase.getValue() : options.explain.getValue(),
+                   .appliesFixes = options.fix,
+                   .printsDiff = options.diff,
+                   .exportedFixes = options.exportedFixes,
+                   .baseline = options.baseline,
+                   .newBaseline = options.newBaseline,
+                   .revision = options.revision};
   if (options.help) cl::PrintHelpMessage();
   if (options.version) llvm::outs() << "smemlint " SMEMLINT_VERSION "\n";
   if (options.failOn != FailOn::Never)

@@ -108,7 +108,8 @@ private:
     if (method == "$/cancelRequest")
       drop(error::Cancelled, [&](const Request& request) { return request.id == parameters.at("id"); });
     if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") workspace.invalidate();
-    if (method != "textDocument/didOpen" && method != "textDocument/didChange" && method != "textDocument/didClose") return;
+    if (method != "textDocument/didOpen" && method != "textDocument/didChange" && method != "textDocument/didClose")
+      return;
 
     const Json& document = parameters.at("textDocument");
     const std::string uri = document.at("uri");

@@ -65,7 +65,9 @@ Json Views::positionOf(const Location& at, unsigned bytesOn) const {
           {"character", utf16Column(sources.at(at.file, at.line), at.column + bytesOn) - 1}};
 }
 
-Json Views::rangeOf(const Location& at) const { return {{"start", positionOf(at)}, {"end", positionOf(at, at.length)}}; }
+Json Views::rangeOf(const Location& at) const {
+  return {{"start", positionOf(at)}, {"end", positionOf(at, at.length)}};
+}
 
 Json Views::diagnosticOf(const Finding& finding, const Location& at) const {
   Json related = Json::array();
@@ -75,12 +77,9 @@ Json Views::diagnosticOf(const Finding& finding, const Location& at) const {
   if (at != finding.location) add(finding.location, "the finding is here");
   for (const Related& note : finding.related) add(note.location, note.message);
   for (const Fix& fix : finding.fixes) add(fix.location, fix.message);
-  return {{"range", rangeOf(at)},
-          {"severity", 3 - static_cast<int>(finding.severity)},
-          {"source", "smemlint"},
-          {"code", finding.rule},
-          {"message", finding.message},
-          {"relatedInformation", related}};
+  return {{"range", rangeOf(at)},       {"severity", 3 - static_cast<int>(finding.severity)},
+          {"source", "smemlint"},       {"code", finding.rule},
+          {"message", finding.message}, {"relatedInformation", related}};
 }
 
 Json Views::diagnostics() const {
@@ -121,8 +120,9 @@ Json Views::hover(const Json& position) const {
   for (const KernelReport& entry : report.kernels)
     for (const AccessCost& access : entry.accesses)
       if (access.witness.map && holds(access.site.place.at, position))
-        return {{"contents", codeBlock(costText(entry, access) + "\n" + drawBanks(*access.witness.map, "As it is", ""))},
-                {"range", rangeOf(access.site.place.at)}};
+        return {
+            {"contents", codeBlock(costText(entry, access) + "\n" + drawBanks(*access.witness.map, "As it is", ""))},
+            {"range", rangeOf(access.site.place.at)}};
   return nullptr;
 }
 
@@ -133,7 +133,8 @@ Json Views::inlayHints(const Json& range) const {
       ways[finding.location] = std::max(ways[finding.location], finding.conflict->ways);
   Json hints = Json::array();
   for (const auto& [at, count] : ways)
-    hints.push_back({{"position", positionOf(at, at.length)}, {"label", fmt::format("{}-way", count)}, {"paddingLeft", true}});
+    hints.push_back(
+        {{"position", positionOf(at, at.length)}, {"label", fmt::format("{}-way", count)}, {"paddingLeft", true}});
   return hints;
 }
 

@@ -22,7 +22,9 @@ std::string directivesOf(const std::string& text) {
 
 } // namespace
 
-Workspace::Workspace(Settings given) : settings(std::move(given)) { settings.mapsAccesses = settings.expectsEdits = true; }
+Workspace::Workspace(Settings given) : settings(std::move(given)) {
+  settings.mapsAccesses = settings.expectsEdits = true;
+}
 
 Workspace::~Workspace() {
   if (running) running->child.cancel();
@@ -85,10 +87,11 @@ std::optional<std::string> Workspace::collect() {
   if (stage == Stage::Headers || !documents.contains(uri)) return std::nullopt;
   Document& document = documents.at(uri);
   auto report = outcome.failure ? *outcome.failure : readJsonReport(outcome.output);
-  if (const auto* problem = std::get_if<std::string>(&report)) 
+  if (const auto* problem = std::get_if<std::string>(&report))
     report = Report{.files = {failedFile(document.path, *problem, true)}};
   document.report = std::get<Report>(std::move(report));
-  const bool seeksFixes = stage == Stage::Findings && settings.fixes != FixEffort::None && !document.report.findings.empty();
+  const bool seeksFixes =
+      stage == Stage::Findings && settings.fixes != FixEffort::None && !document.report.findings.empty();
   document.next = seeksFixes ? Stage::Fixes : Stage::Done;
   return uri;
 }

@@ -110,7 +110,8 @@ def contradictions(sample: Sample, run: Run) -> Iterator[str]:
     if run["output"] != "ok":
         yield f"fixed: it failed on the GPU: {run['output']}"
     for name in alarms(sample, run):
-        yield f"fixed: {name} flags it: {run['sanitizer'][name]['first']}"
+        if name not in sample.false_alarms_after_fix:
+            yield f"fixed: {name} flags it: {run['sanitizer'][name]['first']}"
 
 
 def check(sample: Sample, fixed: Fixed | None, analyzer: Analyzer) -> Iterator[str]:
@@ -142,6 +143,7 @@ def table(samples: Sequence[Sample], analyzer: Analyzer | None) -> Iterator[str]
         else:
             others.append(not any(contradictions(sample, fixed)))
     yield ""
-    yield f"Of {len(others)} samples with a fix for ordering, {sum(others)} then give the right output with no alarm."
+    yield f"Of {len(others)} samples with a fix for ordering, {sum(others)} then give the right output and pass the sanitizer."
+    yield "The manifest names the sanitizer's verdicts that do not count, with the reason."
     for gpu in sorted({each["measured"]["machine"]["gpu"] for each in fixes.values() if each["measured"]}):
         yield f"Measured on {gpu}."

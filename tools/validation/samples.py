@@ -45,6 +45,8 @@ class Sample:
     unconfirmed: str | None = None
     # The sanitizer's tools that flag the mended version, each with the reason. Their verdicts here count for nothing.
     false_alarms: dict[str, str] = field(default_factory=dict)
+    # The same for what `smemlint --fix` makes of the faulty version.
+    false_alarms_after_fix: dict[str, str] = field(default_factory=dict)
 
     @property
     def path(self) -> Path:
