@@ -7,6 +7,7 @@ they behave as on a machine without.
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -28,6 +29,13 @@ def report_of(*arguments, **keywords) -> dict:
     if finished.returncode not in (0, 1, 2) or not finished.stdout:
         raise AssertionError(f"no report, and exit status {finished.returncode}:\n{finished.stderr}")
     return json.loads(finished.stdout) | {"exit": finished.returncode}
+
+
+def language_server(*options):
+    sys.path.insert(0, str(ROOT / "tools"))
+    from lsp_client import Client
+
+    return Client(PROGRAM, *BUNDLED, *options)
 
 
 def has_toolkit() -> bool:

@@ -5,7 +5,6 @@ import os
 import re
 
 import program
-from lsp_client import Client
 from scratch import CLEAN, COLUMNS, RACY, InFolder
 
 # Four bytes of UTF-8 are two units of UTF-16.
@@ -16,7 +15,7 @@ WHOLE = {"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 
 class Server(InFolder):
     def setUp(self):
         super().setUp()
-        self.client = Client()
+        self.client = program.language_server()
         self.addCleanup(self.client.close)
         self.path = self.folder / "clean.cu"
         self.document = {"uri": self.path.as_uri()}
@@ -54,7 +53,7 @@ class Server(InFolder):
 
     def test_stale_work_is_dropped(self):
         endless = RACY.replace("  \n", "  for (unsigned i = 0; i < 4000000000u; ++i) s[threadIdx.x] += i;\n")
-        client = Client("--max-steps=1000000000000")
+        client = program.language_server("--max-steps=1000000000000")
         self.addCleanup(client.close)
         client.show(self.path, CLEAN)
         client.send_text(self.path, endless, 2)
@@ -73,7 +72,7 @@ class Server(InFolder):
         for body, code in ((b"{", -32700), (b"[1]", -32600), (b'{"id": 1}', -32600), (b"[" * 99999, -32700)):
             self.client.write(body)
             self.assertEqual(self.client.until(lambda message: "error" in message)["error"]["code"], code)
-        self.client.server.stdin.write(b"noise\r\n\r\nContent-Length: many\r\n\r\n")
+        self.client.input.write(b"noise\r\n\r\nContent-Length: many\r\n\r\n")
         self.client.notify("textDocument/didOpen", textDocument=3)
         self.assertEqual(self.client.request("textDocument/hover", position=1)["error"]["code"], -32602)
         self.assertEqual(len(self.client.show(self.path, RACY)), 1)

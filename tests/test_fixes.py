@@ -66,6 +66,7 @@ class Layouts(Fixing):
             ("(&tile[0][0])[x]", "address is taken on line 6"),
             ("((float*)tile)[x]", "used as a pointer"),
             ("reinterpret_cast<float2&>(tile[0][0]).y", "address is taken"),
+            ("[](float& first) { return (&first)[40]; }(tile[0][0])", "address is taken"),
             ("sizeof(tile)", "used as a whole"),
             ("tile[0][32 + x]", "a subscript may leave its row"),
         ):
@@ -112,6 +113,11 @@ class Layouts(Fixing):
         entry = self.report(self.write("b.cu", by_hand), status=0)["kernels"][0]
         self.assertEqual((advice["edits"], advice["saving"]["wavefronts_after"]), ([], entry["wavefronts"]))
 
+    def test_advice_keeps_the_vectors_that_the_source_asks_for(self):
+        body = "  ((int4*)s)[t] = ((int4*)out)[t];\n  __syncthreads();\n  out[t] = ((volatile int*)s)[t % 8 * 32 + t / 8];\n"
+        self.assertIn("<< 2)", self.fixes(kernel(body))[0]["message"])
+        self.assertEqual(self.fixes(kernel(body.replace("t % 8 * 32 + t / 8", "t * 4")), "--fixes=thorough"), [])
+
     def test_own_runs_get_advice_whose_figure_holds(self):
         text = kernel("  for (int i = 0; i < 8; ++i) ((volatile int*)s)[t * 8 + i] = out[i];\n", threads=32)
         advice = self.fixes(text)[-1]
@@ -127,7 +133,8 @@ class Orderings(Fixing):
             self.assertEqual(self.fixed(text), text.replace("  out[t]", f"  {barrier}();\n  out[t]"))
 
     def test_barrier_stays_out_of_a_branch_and_above_comments_and_pragmas(self):
-        reads = "  // Half of them.\n#pragma unroll\n  for (int i = 0; i < 2; ++i)\n    if (t < 32) out[t] += s[63 - t - i];\n"
+        reads = "  // Half of them.\n#pragma unroll\n  for (int i = 0; i < 2; ++i)\n"
+        reads += "    if (t < 32) out[t] += s[63 - t - i];\n"
         self.assertEqual(
             self.fixed(kernel("  s[t] = t;\n" + reads)), kernel("  s[t] = t;\n  __syncthreads();\n" + reads)
         )
@@ -161,9 +168,15 @@ class Orderings(Fixing):
         self.assertEqual(self.fixed(text, "--kernel=k", status=1), text)
         self.assertIn("__syncthreads();\n  *out", self.fixed(kernel("  pass(s, out);\n", 64, helper)))
 
+    def test_no_fix_for_a_kernel_that_was_not_understood(self):
+        text = kernel('  s[t] = t;\n  out[t] = s[63 - t];\n  asm volatile("frob.shared;");\n')
+        self.assertIn("smem-missing-barrier", self.rules(self.write("a.cu", text), status=1))
+        self.assertEqual(self.fixed(text, status=1), text)
+
     def test_wait_count_in_inline_ptx(self):
         text = kernel(
-            '  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"((unsigned)__cvta_generic_to_shared(s + t)),'
+            '  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;"'
+            ' ::"r"((unsigned)__cvta_generic_to_shared(s + t)),'
             ' "l"(out + t));\n  asm volatile("cp.async.commit_group;");\n  asm volatile("cp.async.wait_group 1;");\n'
             "  out[t] = s[t];\n"
         )

@@ -6,7 +6,6 @@ import re
 from urllib.parse import unquote
 
 import program
-from lsp_client import Client
 from scratch import CLEAN, COLUMNS, RACY, InFolder
 
 BUILD = program.PROGRAM.parents[1]
@@ -44,7 +43,7 @@ class Agreement(WithTidy):
             return [(file, int(line), rule) for file, line, rule in found]
 
         self.translate(".")
-        client = Client()
+        client = program.language_server()
         self.addCleanup(client.close)
         places = [
             (each["locations"][0]["physicalLocation"], each)

@@ -8,7 +8,7 @@ import subprocess
 import time
 
 import program
-from scratch import CLEAN, RACY, InFolder
+from scratch import CLEAN, RACY, STRIDED, InFolder
 
 GUARDED = CLEAN.replace("__syncthreads();", "\n#if !RACE\n__syncthreads();\n#endif")
 MISSING = ["smem-missing-barrier"]
@@ -122,6 +122,28 @@ class Cache(InFolder):
         self.assertEqual(self.rules("--cache-dir=.cache", name, status=0), [])
         self.write("deep/race.h", "#define RACE 1\n")
         self.assertEqual(self.rules("--cache-dir=.cache", name, status=1), MISSING)
+
+    def test_precompiled_headers_change_no_report(self):
+        self.write("p/Makefile", "")
+        self.write("p/in/size.h", "#pragma once\n#include <utility>\ninline __device__ int last() { return 63; }\n")
+        self.write("p/k.cuh", '#include "size.h"\n#include "gone.h"\n' + RACY.replace("63", "last()").split("void launch")[0])
+        source = '#ifndef OFF\n#include "k.cuh"\n#define GO reverse<<<1, 64>>>\nvoid f(int* p) { GO(p); }\n#endif\n'
+
+        def compare():
+            self.write("p/a.cu", self.read("p/a.cu") + "\n")
+            cached = self.report("--cache-dir=cache", "p/a.cu", status=1)
+            self.assertEqual(cached, self.report("--no-cache", "p/a.cu", status=1))
+
+        self.write("p/a.cu", source + STRIDED)
+        compare()
+        self.assertFalse((self.folder / "cache/preambles").exists())
+        compare()
+        compare()
+        (data,) = (self.folder / "cache/preambles").glob("*-data")
+        data.write_bytes(data.read_bytes()[:9000])
+        compare()
+        self.write("p/in/size.h", "inline __device__ int last() { return 2 * threadIdx.x; }\n")
+        compare()
 
     def test_damaged_entry_is_not_used(self):
         expected = self.lint("--cache-dir=.cache", "racy.cu", status=1).stdout

@@ -46,9 +46,9 @@ public:
 
   bool run() {
     for (Finding& finding : findings)
-      if (isOpen(finding) && finding.rule == "smem-missing-barrier") order(finding);
+      if (isOpen(finding) && finding.rule == "smem-missing-barrier" && isUnderstood(finding)) order(finding);
     for (Finding& finding : findings)
-      if (isOpen(finding) && finding.conflict && finding.traffic) layOut(finding);
+      if (isOpen(finding) && finding.conflict && finding.traffic && isUnderstood(finding)) layOut(finding);
     return !exhausted;
   }
 
@@ -101,7 +101,7 @@ private:
     return result;
   }
 
-  /// Whether the attempt analysed the finding's kernel, and it is gone from every kernel that had it.
+  /// Whether the kernels that had the finding were analysed in full, and none has it now.
   static bool removes(const Attempt& attempt, const Finding& finding) {
     const auto remains = [&](const Finding& other) {
       return other.rule == finding.rule && other.severity != Severity::Note && concerns(finding, other.kernel) &&
@@ -109,13 +109,11 @@ private:
              (!other.conflict ||
               (other.conflict->writes == finding.conflict->writes && other.conflict->array == finding.conflict->array));
     };
-    return entryOf(attempt.report, finding.kernel) && llvm::none_of(attempt.report.findings, remains);
-  }
-
-  static const KernelReport* entryOf(const Report& report, const std::string& kernel) {
-    const auto found =
-        llvm::find_if(report.kernels, [&](const KernelReport& each) { return each.kernel.name == kernel; });
-    return found == report.kernels.end() ? nullptr : &*found;
+    const auto own = llvm::make_filter_range(
+        attempt.report.kernels, [&](const KernelReport& each) { return concerns(finding, each.kernel.name); });
+    return !own.empty() &&
+           llvm::all_of(own, [](const KernelReport& each) { return each.status == Status::Analysed; }) &&
+           llvm::none_of(attempt.report.findings, remains);
   }
 
   Fix verified(Fix fix) const {
@@ -145,6 +143,13 @@ private:
       return followUp(std::move(*next), sameOwner ? owner : std::nullopt, left - 1);
     }
     return std::nullopt;
+  }
+
+  /// What was not run cannot vouch for an edit.
+  bool isUnderstood(const Finding& finding) const {
+    return llvm::none_of(file.report.kernels, [&](const KernelReport& each) {
+      return each.status != Status::Analysed && concerns(finding, each.kernel.name);
+    });
   }
 
   void order(const Finding& finding) {

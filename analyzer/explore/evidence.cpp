@@ -129,9 +129,16 @@ std::shared_ptr<const hardware::Traffic> trafficOf(RunResult result, const Scena
                             .threads = volume(scenario.block),
                             .sharedBytes = facts.budget.staticBytes + scenario.dynamicBytes.value_or(Sampled{}).value,
                             .architecture = facts.budget.architecture};
-  for (const auto& [site, cost] : result.costs) {
+  std::map<std::pair<Location, SiteKind>, unsigned> widths;
+  for (const Site& site : lowered.asWritten.sites) {
+    unsigned& widest = widths[{site.place.at, site.kind}];
+    widest = std::max(widest, site.bytes);
+  }
+  for (const auto& [index, cost] : result.costs) {
+    const Site& site = traffic.sites[index] = lowered.asCompiled.sites[index];
     traffic.wavefronts += cost.wavefronts.taken;
-    traffic.sites.emplace(site, lowered.asCompiled.sites[site]);
+    traffic.writtenBytes[index] =
+        std::max({1U, site.bytes / site.merges, std::min(site.bytes, widths[{site.place.at, site.kind}])});
   }
   traffic.hasFixedLayouts = std::ranges::any_of(lowered.asWritten.sites, [](const Site& site) {
     return site.kind >= SiteKind::BulkWrite && site.kind <= SiteKind::MmaRead;

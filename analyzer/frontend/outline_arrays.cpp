@@ -58,11 +58,14 @@ bool staysInElement(llvm::ArrayRef<const clang::Stmt*> users) {
       if (unary->isPostfix()) return true;
     } else if (const auto* member = dyn_cast<clang::MemberExpr>(&user)) {
       if (isa<clang::CXXMethodDecl>(member->getMemberDecl())) return true;
+    } else if (const auto* object = dyn_cast<clang::CXXConstructExpr>(&user)) {
+      return object->getConstructor()->isCopyOrMoveConstructor();
     } else if (!isa<clang::ParenExpr, clang::ConditionalOperator, clang::BinaryOperator, clang::ExprWithCleanups>(
                    user)) {
+      if (const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(&user)) return call->getOperator() != clang::OO_Call;
       // A declaration that gets here binds a reference.
-      return isa<clang::CXXOperatorCallExpr, clang::CXXConstructExpr, clang::UnaryExprOrTypeTraitExpr>(user) ||
-             isLibraryCall(user, "") || !isa<clang::Expr, clang::DeclStmt, clang::ReturnStmt, clang::AsmStmt>(user);
+      return isa<clang::UnaryExprOrTypeTraitExpr>(user) || isLibraryCall(user, "") ||
+             !isa<clang::Expr, clang::DeclStmt, clang::ReturnStmt, clang::AsmStmt>(user);
     }
   }
   return true;

@@ -43,7 +43,7 @@ std::optional<uint64_t> wavefrontsWith(const Traffic& traffic, uint32_t array, c
   uint64_t after = 0;
   for (const Pattern& pattern : traffic.patterns) {
     if (pattern.array != array) continue;
-    const unsigned leastBytes = std::max(1U, pattern.access.bytes / traffic.sites.at(pattern.site).merges);
+    const unsigned leastBytes = traffic.writtenBytes.at(pattern.site);
     const auto cost = costWith(traffic.model, pattern.access, traffic.arrays[array].offset, leastBytes, layout);
     if (!cost) return std::nullopt;
     before += pattern.count * costOf(traffic.model, pattern.access).wavefronts;

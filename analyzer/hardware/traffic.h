@@ -17,6 +17,7 @@ struct Pattern {
 struct Traffic {
   std::vector<Pattern> patterns;
   std::map<uint32_t, Site> sites;
+  std::map<uint32_t, unsigned> writtenBytes; ///< By site: the width that the source asks for, which no layout may part.
   std::vector<SharedArray> arrays;
   BankModel model = BankModel::Modern;
   uint64_t wavefronts = 0; ///< Of the whole kernel.

@@ -74,7 +74,7 @@ std::vector<BetterLayout> betterLayouts(const Traffic& traffic, uint32_t index) 
   for (const Pattern& pattern : traffic.patterns) {
     if (pattern.array != index) continue;
     const Site& site = traffic.sites.at(pattern.site);
-    narrowest = std::min<uint64_t>(narrowest, std::max(1U, pattern.access.bytes / site.merges));
+    narrowest = std::min<uint64_t>(narrowest, traffic.writtenBytes.at(pattern.site));
     // A library's matrix load takes only a pitch.
     swizzles &= site.place.library.line == 0 || site.kind == SiteKind::Atomic || site.kind <= SiteKind::Store;
     for (const unsigned lane : EachLane(pattern.access.lanes))
@@ -130,7 +130,7 @@ std::optional<OwnRuns> ownRunsAt(const Traffic& traffic, const Location& at, boo
       covered.insert((access.address[0] + byte) % *strides.begin());
     const hardware::Cost cost = hardware::costOf(traffic.model, access);
     waste += pattern.count * (cost.wavefronts - cost.ideal);
-    elementBytes = std::max(1U, access.bytes / site.merges);
+    elementBytes = traffic.writtenBytes.at(pattern.site);
   }
   if (waste == 0 || waste > traffic.wavefronts || std::cmp_not_equal(covered.size(), *strides.begin()))
     return std::nullopt;

@@ -143,7 +143,7 @@ def table(samples: Sequence[Sample], analyzer: Analyzer | None) -> Iterator[str]
         else:
             others.append(not any(contradictions(sample, fixed)))
     yield ""
-    yield f"Of {len(others)} samples with a fix for ordering, {sum(others)} then give the right output and pass the sanitizer."
+    yield f"Of {len(others)} samples with a fix for ordering, {sum(others)} then run right and pass the sanitizer."
     yield "The manifest names the sanitizer's verdicts that do not count, with the reason."
     for gpu in sorted({each["measured"]["machine"]["gpu"] for each in fixes.values() if each["measured"]}):
         yield f"Measured on {gpu}."
