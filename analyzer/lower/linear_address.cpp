@@ -26,6 +26,9 @@ bool isAbsorbedByUsers(const llvm::Value& product, const llvm::DataLayout& layou
              return element->getPointerAddressSpace() == SharedSpace &&
                     llvm::isPowerOf2_64(layout.getTypeAllocSize(element->getResultElementType()));
            const unsigned opcode = llvm::Operator::getOpcode(user);
+           // A sum with a loop's counter becomes a counter that starts at the product, unless it is only an address.
+           if (opcode == Instruction::Add && llvm::any_of(user->operand_values(), llvm::IsaPred<llvm::PHINode>))
+             return isAbsorbedByUsers(*user, layout, steps - 1);
            if (llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::Or}, opcode)) return true;
            return (opcode == Instruction::Xor || llvm::isa<llvm::CastInst, llvm::FreezeInst>(user)) &&
                   isAbsorbedByUsers(*user, layout, steps - 1);

@@ -1,9 +1,8 @@
 #include "analyzer/lower/compiled/address_register.h"
 
-#include "analyzer/lower/compiled/unroll.h"
+#include "analyzer/lower/compiled/counters.h"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include <numeric>
@@ -27,11 +26,6 @@ struct Stride {
   bool constantTrips = false;
   const llvm::PHINode* counter = nullptr;
 };
-
-bool endsAtConstant(const llvm::Loop& loop) {
-  const auto* test = loop.getLatchCmpInst();
-  return test && llvm::isa<llvm::Constant>(test->getOperand(1));
-}
 
 std::optional<Stride> strideOf(const LinearAddress& address, const llvm::Loop& loop) {
   if (!loop.isLoopSimplifyForm()) return std::nullopt;
@@ -64,7 +58,8 @@ std::optional<Stride> strideOf(const LinearAddress& address, const llvm::Loop& l
 }
 
 /// Strength reduction points the register at the last access or at the middle one, whichever leaves shorter constants.
-int64_t pointerOffset(const std::set<int64_t>& offsets) {
+/// The middle is that between `from` and the last access.
+int64_t pointerOffset(const std::set<int64_t>& offsets, int64_t from) {
   const auto bitsFrom = [&](int64_t start) {
     unsigned bits = 0;
     for (const int64_t offset : offsets)
@@ -72,49 +67,8 @@ int64_t pointerOffset(const std::set<int64_t>& offsets) {
     return bits;
   };
   const int64_t last = *offsets.rbegin();
-  const int64_t middle = *offsets.lower_bound(std::min(last, last / 2));
+  const int64_t middle = *offsets.lower_bound(std::min(last, (from + last) / 2));
   return bitsFrom(middle) < bitsFrom(last) ? middle : last;
-}
-
-bool isCounterOf(const llvm::Value& value, const llvm::Loop& loop) {
-  const auto* counter = llvm::dyn_cast<llvm::PHINode>(&value);
-  if (!counter || counter->getParent() != loop.getHeader() || !loop.getLoopLatch()) return false;
-  const LinearAddress next =
-      linearise(*counter->getIncomingValueForBlock(loop.getLoopLatch()), counter->getDataLayout());
-  return next.terms.size() == 1 && next.terms.lookup(counter) == 1;
-}
-
-bool countsConstantTrips(const llvm::Value& counter, const llvm::Loop& loop) {
-  return llvm::any_of(llvm::cast<llvm::PHINode>(counter).incoming_values(), llvm::IsaPred<llvm::Constant>) &&
-         (endsAtConstant(loop) || leavesFromMiddle(loop));
-}
-
-/// Whether the value is like `(k + 1) * pitch`.
-bool multipliesCounter(const llvm::Value& value, const llvm::Loop& loop) {
-  const auto* product = llvm::dyn_cast<llvm::MulOperator>(&value);
-  return product && llvm::any_of(product->operand_values(), [&](const llvm::Value* factor) {
-           return llvm::any_of(linearise(*factor, loop.getHeader()->getDataLayout()).terms,
-                               [&](const auto& term) { return isCounterOf(*term.first, loop); });
-         });
-}
-
-/// Whether a part of the address steps with the loop, as in `j * pitch + k` or, for a loop of unknown length, in
-/// `i + i / 16 * 4`.
-bool stepsInPart(const LinearAddress& base, const llvm::Loop& loop) {
-  using namespace llvm::PatternMatch;
-  int32_t smallestScale = INT32_MAX;
-  for (const auto& term : base.terms) smallestScale = std::min(smallestScale, std::abs(term.second));
-  bool steps = false;
-  for (const auto& [term, scale] : base.terms) {
-    if (loop.isLoopInvariant(term)) continue;
-    if ((isCounterOf(*term, loop) && !countsConstantTrips(*term, loop)) || multipliesCounter(*term, loop))
-      steps = true;
-    else if (!match(term, m_And(m_Shr(m_Value(), m_Value()), m_Value())) &&
-             !match(term, m_LShr(m_Value(), m_Value())) &&
-             (!match(term, m_IDiv(m_Value(), m_Value())) || scale <= smallestScale))
-      return false;
-  }
-  return steps;
 }
 
 /// Whether the loop keeps its counter and adds that to a fixed register, with no pointer that steps.
@@ -143,6 +97,7 @@ struct Group {
   std::vector<Piece*> members;
   std::optional<Stride> stride;
   bool partlyStrided = false;
+  bool guarded = false; ///< Its last access is skipped in some iterations.
 };
 
 /// Whether an inner loop of unknown length starts at an address that is computed once for the whole nest, or is left
@@ -155,19 +110,37 @@ bool startsFromBareAddress(const Stride& stride, const LinearAddress& base, cons
   return outer && !stride.constantTrips && (loop.getNumBlocks() == 2 || llvm::all_of(base.terms, isFixed));
 }
 
+/// A loop of constant length between the barriers of an outer one computes its addresses afresh in each iteration.
+bool liesBetweenBarriers(const llvm::Loop& loop) {
+  const auto* outer = loop.getParentLoop();
+  return outer && endsAtConstant(loop) && llvm::any_of(outer->blocks(), [](const llvm::BasicBlock* block) {
+           return llvm::any_of(*block,
+                               [](const llvm::Instruction& each) { return isPrimitive(each, Opcode::Barrier); });
+         });
+}
+
 /// With its counter needed anyway, a loop gets a pointer only once it is unrolled.
 bool holdsNoConstant(const Group& group, const LinearAddress& base, const llvm::Loop& loop, bool needsCounter,
                      const std::set<int64_t>& offsets) {
   const Stride& stride = *group.stride;
   if (startsFromBareAddress(stride, base, loop)) return true;
-  return needsCounter ? stride.counterStep == 1 || stride.constantStart
+  return needsCounter ? (stride.counterStep == 1 && offsets.size() <= 2) || stride.constantStart
                       : addsCounter(stride, base, group.members, offsets);
+}
+
+/// Whether a loop of constant length counts in bytes from its first access, and adds that to a fixed register.
+bool startsCounterAtFirst(const Group& group, const std::set<int64_t>& offsets) {
+  const bool rolled = group.stride && group.stride->counterStep == 1;
+  if (group.members.front()->isStore) return rolled && offsets.size() <= 2;
+  return (offsets.size() >= ManyOffsets && *offsets.begin() >= *offsets.rbegin() / 2) ||
+         (rolled && group.guarded && offsets.size() > 2);
 }
 
 /// The part of the accesses' constants that the register holds.
 int64_t offsetInRegister(const Group& group, const LinearAddress& base, const llvm::Loop* loop, bool needsCounter) {
   if (!group.stride && !group.partlyStrided)
     return foldsConstant(base, group.members) ? group.members.front()->origin : 0;
+  if (liesBetweenBarriers(*loop)) return 0;
   std::set<int64_t> offsets;
   std::set<unsigned> widths;
   for (const auto* piece : group.members) {
@@ -176,11 +149,13 @@ int64_t offsetInRegister(const Group& group, const LinearAddress& base, const ll
     widths.insert(std::max(piece->span.element, 4U));
   }
   if (offsets.empty() || (group.stride && holdsNoConstant(group, base, *loop, needsCounter, offsets))) return 0;
-  // Many loads at a large constant are served by a counter that starts at the first of them.
-  if (group.stride && group.stride->constantTrips && !group.members.front()->isStore && offsets.size() >= ManyOffsets &&
-      *offsets.begin() >= *offsets.rbegin() / 2)
-    return *offsets.begin();
-  return widths.size() > 1 ? *offsets.rbegin() : pointerOffset(offsets);
+  if (widths.size() > 1 && *offsets.begin() != 0) return *offsets.rbegin();
+  if (!group.stride || !group.stride->constantTrips) return pointerOffset(offsets, 0);
+  if (startsCounterAtFirst(group, offsets)) return *offsets.begin();
+  // With an index such as `127 - t`, the middle is that of the accesses alone, except in a loop unrolled by 2.
+  const bool mirrored = llvm::any_of(base.terms, [](const auto& term) { return term.second < 0; });
+  return pointerOffset(offsets,
+                       mirrored && group.stride->step > 0 && group.stride->counterStep != 2 ? *offsets.begin() : 0);
 }
 
 /// Straight-line strength reduction computes `4 * t + 1` from the latest `t + 1`, by adding `3 * t`.
@@ -277,16 +252,22 @@ void alignAsRegisters(std::vector<Piece>& pieces, llvm::ArrayRef<LinearAddress> 
 
   // The loops that need their counter for an index such as `(x + k) % 12`.
   llvm::DenseSet<const llvm::Loop*> counting;
+  std::map<std::tuple<const llvm::Loop*, const llvm::DILocation*, unsigned>, unsigned> copies;
   for (auto& [key, group] : groups) {
     const auto [base, loop] = key;
     if (!loop) continue;
     group.stride = strideOf(bases[base], *loop);
+    const auto* last = group.members.back()->instruction;
+    group.guarded = group.stride && !flow.dominators().dominates(last->getParent(), loop->getLoopLatch());
+    ++copies[{loop, last->getDebugLoc().get(), last->getOpcode()}];
     const auto varies = [loop](const auto& term) { return !loop->isLoopInvariant(term.first); };
     if (!group.stride && llvm::any_of(bases[base].terms, varies)) counting.insert(loop);
   }
   for (auto& [key, group] : groups) {
     const LinearAddress& base = bases[key.first];
-    group.partlyStrided = !group.stride && key.second && stepsInPart(base, *key.second);
+    const auto* last = group.members.back()->instruction;
+    const unsigned count = copies[{key.second, last->getDebugLoc().get(), last->getOpcode()}];
+    group.partlyStrided = !group.stride && key.second && stepsInPart(base, *key.second, count);
     const auto array = layout.indexOf.find(base.array);
     const uint64_t start = array != layout.indexOf.end() ? layout.arrays[array->second].offset : 0;
     align(group, base, static_cast<int64_t>(start),

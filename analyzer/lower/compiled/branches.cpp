@@ -234,7 +234,52 @@ llvm::LoadInst* loadAfterIndices(BasicBlock& arm) {
   return load && load->isSimple() ? load : nullptr;
 }
 
+/// Leads both paths into a block that only repeats their test straight on to where it would send them.
+bool threadThrough(BasicBlock& join) {
+  auto* second = llvm::dyn_cast<llvm::BranchInst>(join.getTerminator());
+  if (!second || !second->isConditional() || &*join.getFirstNonPHIIt() != second || !join.hasNPredecessors(2))
+    return false;
+  for (auto* arm : llvm::predecessors(&join)) {
+    auto* before = arm->getSinglePredecessor();
+    auto* first = before ? llvm::dyn_cast<llvm::BranchInst>(before->getTerminator()) : nullptr;
+    if (!first || !first->isConditional() || first->getCondition() != second->getCondition() ||
+        !arm->getSingleSuccessor())
+      continue;
+    const unsigned side = first->getSuccessor(0) == arm ? 0 : 1;
+    auto* next = second->getSuccessor(side);
+    auto* end = second->getSuccessor(1 - side);
+    if (first->getSuccessor(1 - side) != &join || !next->getSinglePredecessor() || next->getSingleSuccessor() != end ||
+        !end->hasNPredecessors(2) || llvm::isa<llvm::PHINode>(next->front()))
+      continue;
+    for (auto& phi : llvm::make_early_inc_range(join.phis())) {
+      Value* taken = phi.getIncomingValueForBlock(arm);
+      Value* skipped = phi.getIncomingValueForBlock(before);
+      auto* joined = llvm::PHINode::Create(phi.getType(), 2, "", end->begin());
+      joined->addIncoming(taken, next);
+      joined->addIncoming(skipped, &join);
+      for (llvm::Use& use : llvm::make_early_inc_range(phi.uses())) {
+        const auto* user = llvm::cast<Instruction>(use.getUser());
+        const auto* choice = llvm::dyn_cast<llvm::PHINode>(user);
+        const auto* at = choice ? choice->getIncomingBlock(use) : user->getParent();
+        use = at == next ? taken : at == &join ? skipped : joined;
+      }
+      phi.eraseFromParent();
+    }
+    arm->getTerminator()->setSuccessor(0, next);
+    llvm::ReplaceInstWithInst(second, llvm::BranchInst::Create(end));
+    llvm::MergeBlockIntoPredecessor(next);
+    return true;
+  }
+  return false;
+}
+
 } // namespace
+
+bool joinRepeatedGuards(llvm::Function& kernel) {
+  bool changed = false;
+  for (auto& join : kernel) changed |= threadThrough(join);
+  return changed;
+}
 
 void moveLoadsToOtherArms(llvm::Function& kernel) {
   Origins origins(true);

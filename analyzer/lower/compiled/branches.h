@@ -11,6 +11,9 @@ void sinkCommonEnds(llvm::Function& kernel);
 /// In `if (c) x += s[i]; y = s[i];` the second load is left to the lanes that skip the first.
 void moveLoadsToOtherArms(llvm::Function& kernel);
 
+/// `if (c) a(); if (c) b();` becomes `if (c) { a(); b(); }`. Returns whether it changed anything.
+bool joinRepeatedGuards(llvm::Function& kernel);
+
 /// Equal loads at the start of both arms become one, before the test.
 void hoistCommonLoads(llvm::Function& kernel);
 

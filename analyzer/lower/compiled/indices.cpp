@@ -60,13 +60,13 @@ unsigned bitsDiscardedBy(const Instruction& shift, uint64_t amount) {
   return std::min<uint64_t>(amount + std::countr_zero(mask), 31);
 }
 
-/// NVVM has folded such a pair of shifts into one before, unless they cancel, so it does not meet the other copies.
+/// NVVM has folded such a pair of shifts into one before, if the right one is the longer, so it does not meet the other
+/// copies.
 bool isFoldedPair(const Instruction& operation, uint64_t amount) {
   uint64_t first = 0;
   const auto shift = m_Shl(m_Value(), m_ConstantInt(first));
   return operation.getOpcode() == Instruction::AShr &&
-         match(operation.getOperand(0), m_CombineOr(shift, m_Xor(shift, m_Constant()))) &&
-         first != bitsDiscardedBy(operation, amount);
+         match(operation.getOperand(0), m_CombineOr(shift, m_Xor(shift, m_Constant()))) && first < amount;
 }
 
 /// Replaces the masks and shifts whose every bit is known, as in `(8 * t + 1) & 7`.

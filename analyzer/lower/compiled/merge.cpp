@@ -33,6 +33,7 @@ bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
   const auto staysApart = [&](const Piece* piece) {
     return extendsAsItLoads(piece) || piece->instruction->getParent() != first.instruction->getParent();
   };
+  if (bytes > 4 * first.span.element) return false;
   if (first.span.element == 1 || (first.span.element == 2 && llvm::any_of(members, staysApart))) return false;
   return used == (1U << (bytes / first.span.element)) - 1 || (!first.isStore && std::popcount(used) == 3);
 }

@@ -89,6 +89,12 @@ bool isDividedSum(const Instruction& sum) {
          llvm::any_of(sum.users(), divides);
 }
 
+/// Whether the instruction is the sum in `t / 2 * 16 + 15`, which LLVM would spell without the mask of its neighbours.
+bool isSumAfterQuotient(const Instruction& sum) {
+  using namespace llvm::PatternMatch;
+  return match(&sum, m_Add(m_Mul(m_UDiv(m_Value(), m_Power2()), m_Power2()), m_Constant()));
+}
+
 /// Later steps look for a constant in the second operand.
 void moveToRightOfUsers(Instruction& operand) {
   for (auto* user : llvm::to_vector(operand.users()))
@@ -97,8 +103,19 @@ void moveToRightOfUsers(Instruction& operand) {
       sum->swapOperands();
 }
 
-/// LLVM's instcombine would use the range of a loop's counter, the bits that a guard has tested, and those that a
-/// quotient discards, to simplify more than NVVM's can.
+/// Whether `guard` enters a loop that counts from `value`. Only the copies that a pragma asks for use such a guard.
+bool startsCounter(const llvm::Value& value, const llvm::BasicBlock& guard, const llvm::LoopInfo& loops) {
+  return llvm::any_of(llvm::successors(&guard), [&](const llvm::BasicBlock* header) {
+    const auto* loop = loops.getLoopFor(header);
+    return loops.isLoopHeader(header) && !loop->contains(&guard) &&
+           llvm::getIntLoopAttribute(loop, "llvm.loop.unroll.count") <= 1 &&
+           llvm::any_of(header->phis(),
+                        [&](const auto& phi) { return phi.getIncomingValueForBlock(&guard) == &value; });
+  });
+}
+
+/// LLVM's instcombine would use the range of a loop's counter, the bits and bounds that a guard has tested, and the
+/// bits that a quotient discards, to simplify more than NVVM's can.
 void combineAsNvvm(llvm::Function& kernel, Passes& passes) {
   using namespace llvm::PatternMatch;
   std::vector<llvm::WeakVH> masks;
@@ -107,7 +124,8 @@ void combineAsNvvm(llvm::Function& kernel, Passes& passes) {
     return static_cast<llvm::Value*>(
         masks.emplace_back(emitPrimitive(builder, {Opcode::Opaque, {}}, value.getType(), {&value})));
   };
-  for (const auto* loop : passes.analyses().getResult<llvm::LoopAnalysis>(kernel).getLoopsInPreorder())
+  const auto& loops = passes.analyses().getResult<llvm::LoopAnalysis>(kernel);
+  for (const auto* loop : loops.getLoopsInPreorder())
     for (auto& counter : loop->getHeader()->phis()) {
       if (!counter.getType()->isIntegerTy()) continue;
       auto* mask = hide(counter, loop->getHeader()->getFirstInsertionPt());
@@ -116,12 +134,15 @@ void combineAsNvvm(llvm::Function& kernel, Passes& passes) {
       });
     }
   const auto bits = m_CombineOr(m_And(m_Value(), m_Constant()), m_IRem(m_Value(), m_Constant()));
-  for (auto& block : kernel)
-    if (auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
-        branch && branch->isConditional() && match(branch->getCondition(), m_ICmp(bits, m_Constant())))
+  for (auto& block : kernel) {
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+    llvm::Value* tested = nullptr;
+    if (branch && branch->isConditional() && match(branch->getCondition(), m_ICmp(m_Value(tested), m_Constant())) &&
+        (match(tested, bits) || startsCounter(*tested, block, loops)))
       branch->setCondition(hide(*branch->getCondition(), branch->getIterator()));
+  }
   for (auto& sum : llvm::instructions(kernel))
-    if (isDividedSum(sum)) sum.setOperand(1, hide(*sum.getOperand(1), sum.getIterator()));
+    if (isDividedSum(sum) || isSumAfterQuotient(sum)) sum.setOperand(1, hide(*sum.getOperand(1), sum.getIterator()));
 
   runKeepingLines(kernel, passes, Combine);
   for (llvm::Value* each : masks)
@@ -130,6 +151,16 @@ void combineAsNvvm(llvm::Function& kernel, Passes& passes) {
       mask->replaceAllUsesWith(mask->getOperand(0));
       mask->eraseFromParent();
     }
+}
+
+void simplifyLate(llvm::Function& kernel, Passes& passes) {
+  const KeptLoads kept(passes.analyses().getResult<llvm::LoopAnalysis>(kernel));
+  runKeepingLines(kernel, passes, Late);
+  revealIndices(kernel);
+  runKeepingLines(kernel, passes, Share);
+  dropLowBits(kernel);
+  dropRedundantAccesses(kernel, Redundant::Loads);
+  runKeepingLines(kernel, passes, Loops);
 }
 
 } // namespace
@@ -147,6 +178,7 @@ void optimiseAsNvcc(llvm::Function& kernel, const Layout& layout, Passes& passes
     foldConstantSums(kernel);
     runKeepingLines(kernel, passes, AfterUnrolling);
   }
+  if (joinRepeatedGuards(kernel)) runKeepingLines(kernel, passes, Loops);
   relateAddresses(kernel);
   runKeepingLines(kernel, passes, Redundancy);
   dropRedundantAccesses(kernel, Redundant::LoadsAndStores);
@@ -155,12 +187,7 @@ void optimiseAsNvcc(llvm::Function& kernel, const Layout& layout, Passes& passes
   sinkCommonEnds(kernel);
   runKeepingLines(kernel, passes, Loops);
   if (unrollPartly(kernel, passes)) foldConstantSums(kernel);
-  runKeepingLines(kernel, passes, Late);
-  revealIndices(kernel);
-  runKeepingLines(kernel, passes, Share);
-  dropLowBits(kernel);
-  dropRedundantAccesses(kernel, Redundant::Loads);
-  runKeepingLines(kernel, passes, Loops);
+  simplifyLate(kernel, passes);
   vectoriseAsNvvm(kernel, layout);
   unrollAsPtxas(kernel, passes);
 }

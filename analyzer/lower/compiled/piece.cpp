@@ -60,7 +60,7 @@ void joinPieces(std::vector<Piece>& pieces, const llvm::DominatorTree& dominator
       const Span& span = piece.span;
       const auto into = static_cast<unsigned>(span.alignment.intoChunk(bytes));
       if (span.bytes != 0 && span.alignment.allows(bytes) && into % span.element == 0 && into + span.bytes <= bytes &&
-          span.element < bytes && bytes <= (span.element == 1 ? 8 : 4) * span.element)
+          span.element < bytes)
         chunks[{piece.run, piece.base, piece.isStore, span.element, piece.offset() - into}].push_back(&piece);
     }
     for (const auto& chunk : chunks)

@@ -1,6 +1,7 @@
 #include "analyzer/lower/compiled/redundancy.h"
 
 #include "analyzer/lower/compiled/piece.h"
+#include "analyzer/lower/compiled/unroll.h"
 #include "analyzer/lower/linear_address.h"
 #include "analyzer/lower/memory_access.h"
 
@@ -51,6 +52,17 @@ bool areApart(const AddressBase& one, const AddressBase& other) {
   const auto* first = arrayOf(one);
   const auto* second = arrayOf(other);
   return first && second && first != second && !(first->isDeclaration() && second->isDeclaration());
+}
+
+/// Whether the index is unsigned, and swizzled or cut into rows. The two parts of a loop that is left from its middle
+/// each spell such an index in their own way.
+bool wrapsUnsigned(const Instruction& access) {
+  using namespace llvm::PatternMatch;
+  const Value& pointer = *llvm::getLoadStorePointerOperand(&access);
+  return hasUnsignedIndex(pointer) &&
+         llvm::any_of(linearise(pointer, access.getDataLayout()).terms, [](const auto& term) {
+           return match(term.first, m_CombineOr(m_Xor(m_Value(), m_Value()), m_And(m_Value(), m_LowBitMask())));
+         });
 }
 
 /// Accesses of one block, by the bytes that they touch.
@@ -142,11 +154,32 @@ void forwardToLeadingLoads(Instruction& start, Stepping stepping) {
     if (!isPlainShared(instruction, origins) || !spans || spans->size() != 1 || spans->front().accesses != 1 ||
         (spans->front().step != 0 && stepping == Stepping::Keep))
       continue;
+    if (wrapsUnsigned(instruction)) continue;
     if (Value* known = valueBefore(llvm::cast<llvm::LoadInst>(instruction), origins)) {
       instruction.replaceAllUsesWith(known);
       instruction.eraseFromParent();
     }
   }
+}
+
+KeptLoads::KeptLoads(const llvm::LoopInfo& loops) {
+  Origins origins(true);
+  for (const auto* loop : loops.getLoopsInPreorder()) {
+    auto* exiting = leavesFromMiddle(*loop) ? loop->getExitingBlock() : nullptr;
+    if (!exiting) continue;
+    for (auto* rest : llvm::successors(exiting))
+      for (auto& instruction : *rest) {
+        if (!loop->contains(rest) || instruction.mayWriteToMemory()) break;
+        if (!isPlainShared(instruction, origins) || !wrapsUnsigned(instruction)) continue;
+        llvm::cast<llvm::LoadInst>(instruction).setVolatile(true);
+        loads.emplace_back(&instruction);
+      }
+  }
+}
+
+KeptLoads::~KeptLoads() {
+  for (Value* each : loads)
+    if (auto* load = llvm::cast_or_null<llvm::LoadInst>(each)) load->setVolatile(false);
 }
 
 void relateAddresses(llvm::Function& kernel) {

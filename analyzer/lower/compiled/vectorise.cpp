@@ -56,7 +56,8 @@ bool accepts(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
   const Piece& first = *members.front();
   const unsigned count = bytes / first.span.element;
   if (used == (1U << count) - 1) return true;
-  if (!first.isStore && first.isScalar && count == 8) return used == 0b1'1111 || used == 0b111'1111;
+  if (!first.isStore && first.isScalar && count == 8 && first.span.element == 1)
+    return used == 0b1'1111 || used == 0b111'1111;
   if (first.isStore || count != 4) return false;
   return used == 0b0111 || (used != 0b0011 && isOneObject(members, bytes, used));
 }
@@ -102,10 +103,8 @@ private:
   /// The gaps between the fields of different structs stay open.
   bool fillsAcrossElements(llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) const {
     const Piece& first = *members.front();
-    const auto array = layout.indexOf.find(addresses[first.base].array);
-    if (first.isScalar || first.span.element != 1 || std::has_single_bit(used + 1) || array == layout.indexOf.end())
-      return false;
-    const uint64_t size = layout.arrays[array->second].elementBytes;
+    if (first.isScalar || first.span.element != 1 || std::has_single_bit(used + 1)) return false;
+    const uint64_t size = elementBytesAt(accessOf(*first.instruction)->pointer, addresses[first.base]);
     return size > 1 && size < bytes;
   }
 
@@ -154,11 +153,25 @@ private:
     }
   }
 
+  /// A pool of bytes has the elements that it is indexed by. Zero if the array is not known.
+  uint64_t elementBytesAt(const llvm::Value* pointer, const LinearAddress& address) const {
+    const auto array = layout.indexOf.find(address.array);
+    if (array == layout.indexOf.end()) return 0;
+    const uint64_t declared = layout.arrays[array->second].elementBytes;
+    for (; const auto* element = dyn_cast<llvm::GetElementPtrInst>(pointer); pointer = element->getPointerOperand())
+      if (declared == 1 && !element->hasAllConstantIndices())
+        return element->getDataLayout().getTypeAllocSize(element->getSourceElementType()->isArrayTy()
+                                                             ? element->getResultElementType()
+                                                             : element->getSourceElementType());
+    return declared;
+  }
+
   bool isWholeElement(const MemoryAccess& access, const LinearAddress& address) const {
     const auto array = layout.indexOf.find(address.array);
     return array != layout.indexOf.end() && access.type &&
            (access.type->isIntegerTy() || access.type->isFloatingPointTy()) &&
-           layout.arrays[array->second].elementBytes == access.bytes;
+           layout.arrays[array->second].elementBytes == access.bytes &&
+           elementBytesAt(access.pointer, address) == access.bytes;
   }
 
   std::pair<unsigned, int64_t> locate(const Instruction& instruction, const llvm::Value& pointer) {
