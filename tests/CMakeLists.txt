@@ -1,12 +1,22 @@
 # A name starts with the kind of test: `tools/test -R case/async` runs one topic, and `tools/test -N` lists them all.
 # `tools/test -LE slow` leaves out the large records and the cases that parse a toolkit's libraries.
 
+add_library(fuzzed_parsers OBJECT fuzz/parsers.cpp fuzz/main.cpp)
+smemlint_options(fuzzed_parsers)
+foreach(layer clang compile driver execute frontend hardware lower model report)
+  target_link_libraries(fuzzed_parsers PUBLIC smemlint_${layer})
+endforeach()
+if(SMEMLINT_SANITIZE)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzzed_parsers)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS unit/*_test.cpp)
 add_executable(unit_tests ${sources})
 smemlint_options(unit_tests)
 target_compile_definitions(unit_tests PRIVATE SMEMLINT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_link_libraries(unit_tests PRIVATE smemlint_compile smemlint_driver smemlint_hardware smemlint_llvm smemlint_model
-                      nlohmann_json::nlohmann_json)
+target_link_libraries(unit_tests PRIVATE fuzzed_parsers nlohmann_json::nlohmann_json)
 target_precompile_headers(unit_tests PRIVATE unit/catch.h <nlohmann/json.hpp>)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   target_link_libraries(unit_tests PRIVATE Catch2::Catch2WithMain)
@@ -32,7 +42,7 @@ add_test(NAME proofs/soundness COMMAND soundness 1 150)
 function(smemlint_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900
-                       ENVIRONMENT "SMEMLINT=$<TARGET_FILE:smemlint>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
+                       ENVIRONMENT "SMEMLINT=$<TARGET_FILE:smemlint>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;SMEMLINT_SANITIZER=${SMEMLINT_SANITIZER}"
                        SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endfunction()
 
@@ -52,10 +62,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
 foreach(module ${modules})
   cmake_path(GET module STEM stem)
   string(REGEX REPLACE "^test_" "" topic ${stem})
-  file(STRINGS ${module} classes REGEX "^class ")
-  list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
-  foreach(class ${classes})
-    smemlint_python_test(${topic}/${class} -m unittest ${stem}.${class})
+  file(STRINGS ${module} lines REGEX "^class |^    def test_")
+  foreach(line ${lines})
+    if(line MATCHES "^class ([A-Za-z0-9]+)")
+      set(class ${CMAKE_MATCH_1})
+    elseif(NOT TEST ${topic}/${class})
+      smemlint_python_test(${topic}/${class} -m unittest ${stem}.${class})
+    endif()
   endforeach()
 endforeach()
 

@@ -15,6 +15,9 @@ PROGRAM = Path(os.environ.get("SMEMLINT", ROOT / "build/bin/smemlint")).absolute
 
 TEST_TOOLS = ROOT / ".test-tools"
 
+# The path of ASan's runtime, in a build that has it.
+SANITIZER = os.environ.get("SMEMLINT_SANITIZER")
+
 BUNDLED = ["--toolkit=none"]
 TOOLKIT = [f"--toolkit={name}"] if (name := os.environ.get("SMEMLINT_TEST_TOOLKIT")) else []
 

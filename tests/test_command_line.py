@@ -110,7 +110,7 @@ class Options(InFolder):
         self.assertEqual([finding["rule"] for finding in report["findings"]], ["smem-incomplete"])
 
     def test_time_limit(self):
-        endless = "for (unsigned i = 1; i != 0; i += 2) s[threadIdx.x] = i;"
+        endless = "for (unsigned i = 1; i != 0; i += 2) s[threadIdx.x ^ i * i >> 26] = i;"
         name = self.write("endless.cu", CLEAN.replace("__syncthreads();", endless))
         finished = program.run(*program.BUNDLED, "--time-limit=1", "--max-steps=99999999999", name, cwd=self.folder)
         self.assertIn(finished.returncode, (1, 2))
@@ -194,6 +194,15 @@ class Inputs(InFolder):
 
 
 class Projects(InFolder):
+    def test_threads_within_a_file_change_nothing(self):
+        body = "__shared__ int s[64]; s[threadIdx.x] = N; if (n != 1000 + N) __syncthreads(); *out = s[N % 64];"
+        launches = "".join(f"k<{number}><<<1, 64>>>(out, n);" for number in range(24))
+        text = (
+            f"template <int N> __global__ void k(int* out, int n) {{ {body} }} void f(int* out, int n) {{ {launches} }}"
+        )
+        reports = [self.report("--no-cache", f"-j{jobs}", self.write("a.cu", text), status=1) for jobs in (1, 5)]
+        self.assertEqual(*reports)
+
     def test_database_gives_a_file_its_flags(self):
         name = self.write("sized.cu", CLEAN.replace("64", "N"))
         entry = {"directory": str(self.folder), "file": name, "command": f"nvcc -DN=64 -arch=sm_90 -c {name}"}

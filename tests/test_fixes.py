@@ -114,7 +114,8 @@ class Layouts(Fixing):
         self.assertEqual((advice["edits"], advice["saving"]["wavefronts_after"]), ([], entry["wavefronts"]))
 
     def test_advice_keeps_the_vectors_that_the_source_asks_for(self):
-        body = "  ((int4*)s)[t] = ((int4*)out)[t];\n  __syncthreads();\n  out[t] = ((volatile int*)s)[t % 8 * 32 + t / 8];\n"
+        body = "  ((int4*)s)[t] = ((int4*)out)[t];\n  __syncthreads();\n"
+        body += "  out[t] = ((volatile int*)s)[t % 8 * 32 + t / 8];\n"
         self.assertIn("<< 2)", self.fixes(kernel(body))[0]["message"])
         self.assertEqual(self.fixes(kernel(body.replace("t % 8 * 32 + t / 8", "t * 4")), "--fixes=thorough"), [])
 
@@ -169,7 +170,7 @@ class Orderings(Fixing):
         self.assertIn("__syncthreads();\n  *out", self.fixed(kernel("  pass(s, out);\n", 64, helper)))
 
     def test_no_fix_for_a_kernel_that_was_not_understood(self):
-        text = kernel('  s[t] = t;\n  out[t] = s[63 - t];\n  asm volatile("frob.shared;");\n')
+        text = kernel('  s[t] = t;\n  out[t] = s[63 - t];\n  __syncthreads();\n  asm volatile("frob.shared;");\n')
         self.assertIn("smem-missing-barrier", self.rules(self.write("a.cu", text), status=1))
         self.assertEqual(self.fixed(text, status=1), text)
 

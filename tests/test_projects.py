@@ -126,7 +126,9 @@ class Cache(InFolder):
     def test_precompiled_headers_change_no_report(self):
         self.write("p/Makefile", "")
         self.write("p/in/size.h", "#pragma once\n#include <utility>\ninline __device__ int last() { return 63; }\n")
-        self.write("p/k.cuh", '#include "size.h"\n#include "gone.h"\n' + RACY.replace("63", "last()").split("void launch")[0])
+        self.write(
+            "p/k.cuh", '#include "size.h"\n#include "gone.h"\n' + RACY.replace("63", "last()").split("void launch")[0]
+        )
         source = '#ifndef OFF\n#include "k.cuh"\n#define GO reverse<<<1, 64>>>\nvoid f(int* p) { GO(p); }\n#endif\n'
 
         def compare():
@@ -165,7 +167,8 @@ class Progress(InFolder):
 
 class Interruption(InFolder):
     def test_old_report_survives_and_nothing_is_left(self):
-        self.write("slow.cu", "__global__ void spin() { __shared__ int s[1024]; for (;;) s[threadIdx.x] = 1; }\n")
+        endless = "for (unsigned i = 1; i != 0; i += 2) s[threadIdx.x ^ i * i >> 26] = 1;"
+        self.write("slow.cu", f"__global__ void spin() {{ __shared__ int s[1024]; {endless} }}\n")
         self.write("report.txt", "old")
         before = sorted(self.folder.iterdir())
         command = [program.PROGRAM, *program.BUNDLED, "--no-cache", "-o", "report.txt", "slow.cu"]

@@ -55,6 +55,12 @@ std::string readCurrent(const std::string& path, const Unsaved& unsaved) {
   return convertToUtf8(bytes).value_or(std::move(bytes));
 }
 
+void requireSize(const std::string& path, uint64_t bytes, const Limits& limits) {
+  if (bytes > uint64_t{limits.fileSize} << 20)
+    llvm::reportFatalUsageError("'" + path + "' has more than " + llvm::Twine(limits.fileSize) + " MiB" +
+                                howToRaise(&Limits::fileSize));
+}
+
 uint64_t hashOf(llvm::StringRef bytes) { return llvm::xxh3_64bits(bytes); }
 
 } // namespace smemlint

@@ -27,4 +27,7 @@ std::string readCurrent(const std::string& path, const Unsaved& unsaved);
 
 uint64_t hashOf(llvm::StringRef bytes);
 
+/// A file that is too large is a fatal error.
+void requireSize(const std::string& path, uint64_t bytes, const Limits& limits);
+
 } // namespace smemlint

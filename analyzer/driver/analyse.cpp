@@ -12,12 +12,15 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Threading.h>
 
 namespace smemlint {
 namespace {
 
 std::string runJob(const Job& job) {
   const Settings& settings = job.settings;
+  if (uint64_t bytes = 0; !llvm::sys::fs::file_size(job.source.path, bytes))
+    requireSize(job.source.path, bytes, settings.limits);
   const Project project(job.source.folder);
   const auto cached = settings.cacheFolder ? std::optional(CacheEntry::ofReport(job)) : std::nullopt;
   if (auto stored = cached ? cached->load(project, settings.unsaved) : std::nullopt) return std::move(stored->value);
@@ -79,12 +82,15 @@ llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Set
                                const Progress& progress) {
   auto plan = planFor(inputs, settings);
   if (!plan) return plan.takeError();
-  const std::vector<Job>& jobs = plan->jobs;
+  std::vector<Job>& jobs = plan->jobs;
+  const unsigned cores = settings.jobs > 0 ? settings.jobs : llvm::hardware_concurrency().compute_thread_count();
+  // The cores that the files leave idle go to their kernels.
+  for (Job& job : jobs) job.threads = std::max<size_t>(1, cores / jobs.size());
   std::vector<Report> parts{std::move(plan->rest)};
   size_t done = 0;
   if (progress) progress(done, jobs.size());
   runInWorkers(
-      jobs.size(), {settings.jobs, settings.timeLimit}, [&](size_t job) { return runJob(jobs[job]); },
+      jobs.size(), cores, {settings.timeLimit, settings.limits.memory}, [&](size_t job) { return runJob(jobs[job]); },
       [&](size_t job, const Outcome& outcome) {
         std::erase_if(parts.emplace_back(reportFrom(jobs[job], outcome)).findings,
                       [&](const Finding& finding) { return plan->configurations.excludes(finding.location.file); });

@@ -1,22 +1,13 @@
 #include "analyzer/driver/analyse_kernels.h"
 
+#include "analyzer/driver/explore_kernels.h"
 #include "analyzer/driver/inputs.h"
-#include "analyzer/explore/configurations.h"
-#include "analyzer/explore/explore.h"
-#include "analyzer/lower/lower.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace smemlint {
 namespace {
-
-/// The instantiations and launches of one kernel mostly share their rare paths, and there may be hundreds.
-constexpr unsigned SearchesForKernel = 4;
-
-KernelFacts failure(const Kernel& kernel, const Related& cause) {
-  return {.kernel = kernel, .block = {}, .gaps = {{{.at = cause.location}, cause.message}}, .failed = true};
-}
 
 std::vector<Related> notesOf(const std::vector<Gap>& gaps) {
   std::vector<Related> notes;
@@ -62,28 +53,19 @@ bool saysTheSame(const KernelReport& left, const KernelReport& right) {
 class FileAnalysis {
 public:
   FileAnalysis(const Job& job, const KernelFilter& wanted)
-      : path(job.source.path), command(job.command), wanted(wanted), settings(job.settings) {}
+      : job(job), path(job.source.path), wanted(wanted), settings(job.settings) {}
 
   Report run(const ParsedFile& parsed) {
-    std::optional<Lowerer> lowerer;
-    if (parsed.module)
-      lowerer.emplace(Lowerer::Source{*parsed.module, parsed.index, parsed.arrays, parsed.brokenFunctions});
-    for (const ParsedKernel& each : parsed.kernels) {
-      if (!wanted(each.kernel.plainName)) continue;
-      if (each.error)
-        add(failure(each.kernel, *each.error));
-      else if (lowerer)
-        analyseKernel(each, *lowerer);
-      else
-        add(failure(each.kernel,
-                    {{}, "the compiler generated no code for the file: " + parsed.errors.front().message}));
-    }
+    std::vector<const ParsedKernel*> kernels;
+    for (const ParsedKernel& each : parsed.kernels)
+      if (wanted(each.kernel.plainName)) kernels.push_back(&each);
+    exploreKernels(parsed, kernels, job, [&](const KernelFacts& facts) { add(facts); });
     checkWithBarriers();
     result.files = {describe(parsed)};
     // Beside kernels that were analysed, unused code is only listed. A file with nothing else must not look clean.
     for (const Skipped& code : result.files.front().skipped)
       if (result.kernels.empty() && code.location.file == path)
-        check(failure(
+        check(failureOf(
             {.name = code.name, .plainName = code.name, .location = code.location},
             {{},
              fmt::format("{}; add above it: {}",
@@ -94,7 +76,7 @@ public:
 private:
   FileReport describe(const ParsedFile& parsed) const {
     FileReport file{.path = path,
-                    .architecture = command.architecture,
+                    .architecture = job.command.architecture,
                     .missing = parsed.missingHeaders,
                     .errors = parsed.errors,
                     .covered = parsed.covered};
@@ -114,39 +96,14 @@ private:
     return file;
   }
 
-  /// A kernel's own comments go before the configuration.
-  std::vector<Annotation> annotationsFor(const Kernel& kernel) const {
-    for (const auto& [text, launch] : settings.launches) {
-      const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(text));
-      if (kernel.annotations.empty() && glob && glob->match(kernel.plainName)) return {launch};
-    }
-    return kernel.annotations;
-  }
-
-  void analyseKernel(const ParsedKernel& parsed, Lowerer& lowerer) {
-    const auto lowered = lowerer.lower(parsed.kernel);
-    if (const auto* cause = std::get_if<Related>(&lowered)) return add(failure(parsed.kernel, *cause));
-    const auto architecture = command.namesArchitecture ? std::optional(command.architecture) : std::nullopt;
-    unsigned& searches = searchesLeft.try_emplace(parsed.kernel.location, SearchesForKernel).first->second;
-    Runs runs(std::get<LoweredKernel>(lowered));
-    const std::vector<Annotation> annotations = annotationsFor(parsed.kernel);
-    const auto run = [&](const Launch* launch) {
-      if (annotations.empty()) add(explore(parsed.kernel, launch, nullptr, runs, settings, architecture, searches));
-      for (const Annotation& annotation : annotations)
-        add(explore(parsed.kernel, launch, &annotation, runs, settings, architecture, searches));
-    };
-    if (parsed.launches.empty()) run(nullptr);
-    for (const Launch& launch : parsed.launches)
-      for (const Launch& configuration :
-           settings.block ? std::vector{launch} : configurationsOf(launch, parsed.kernel.launchBound))
-        run(&configuration);
-  }
-
   void add(const KernelFacts& facts) {
     KernelReport report = reportOf(facts);
     report.source = path;
-    if (llvm::none_of(result.kernels, [&](const KernelReport& known) { return saysTheSame(known, report); }))
+    std::vector<size_t>& entries = entriesByName[facts.kernel.mangled];
+    if (llvm::none_of(entries, [&](size_t known) { return saysTheSame(result.kernels[known], report); })) {
+      entries.push_back(result.kernels.size());
       result.kernels.push_back(std::move(report));
+    }
     for (const BarrierUse& use : facts.barriers)
       if (!use.redundant) neededBarriers.insert(use.place.at);
     if (facts.barriers.empty())
@@ -173,14 +130,14 @@ private:
       }
   }
 
+  const Job& job;
   const std::string& path;
-  const CompileCommand& command;
   const KernelFilter& wanted;
   const Settings& settings;
   Report result;
   std::vector<KernelFacts> withBarriers;
   std::set<Location> neededBarriers;
-  std::map<Location, unsigned> searchesLeft;
+  std::map<std::string, std::vector<size_t>> entriesByName;
 };
 
 } // namespace

@@ -80,7 +80,9 @@ Json keyOf(const Settings& settings) {
 }
 
 std::string nameFor(const Job& job, const Json& rest) {
-  const Json key{Format, loadedCode(), realPathOf("."), job.source.path, job.command.arguments, rest};
+  Json limits = Json::array();
+  for (const auto& [name, limit] : LimitNames) limits.push_back(job.settings.limits.*limit);
+  const Json key{Format, loadedCode(), realPathOf("."), job.source.path, job.command.arguments, limits, rest};
   // LLVM's pruning touches only files with this prefix.
   return "/llvmcache-" + digestOf(encode(key));
 }

@@ -1,6 +1,7 @@
 // A piece of work in a process of its own, whose output arrives through a pipe.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,10 +13,17 @@ struct Outcome {
   std::optional<std::string> failure;
 };
 
+/// 0 is no limit.
+struct ChildLimits {
+  unsigned seconds = 0; ///< Of processor time.
+  uint32_t mebibytes = 0;
+};
+
+/// LLVM's fatal errors end it, with their text as the failure.
 class Child {
 public:
-  /// `seconds` limits its processor time; 0 is no limit. Gives nothing, with `errno` set, if it cannot be started.
-  static std::optional<Child> start(unsigned seconds, const std::function<std::string()>& work);
+  /// Gives nothing, with `errno` set, if it cannot be started.
+  static std::optional<Child> start(ChildLimits limits, const std::function<std::string()>& work);
 
   int descriptor() const { return pipe; }
   /// Gives false at the end of the output.

@@ -12,6 +12,7 @@ struct Job {
   CompileCommand command;
   Settings settings; ///< With those of its configuration file.
   Selection selection;
+  unsigned threads = 1;
 };
 
 } // namespace smemlint

@@ -66,8 +66,8 @@ void Parser::precompile(bool keepsInCache) {
   if (descriptor >= 0) close(descriptor);
   descriptor = memfd_create("preamble", MFD_CLOEXEC);
   if (descriptor < 0) return;
-  preamble =
-      smemlint::precompile(job.source.path, job.command.arguments, project, job.settings.unsaved, pathOf(descriptor));
+  preamble = smemlint::precompile(job.source.path, job.command.arguments, project,
+                                  {.unsaved = job.settings.unsaved, .limits = job.settings.limits}, pathOf(descriptor));
   if (keepsInCache && job.settings.cacheFolder) store();
 }
 
@@ -79,7 +79,10 @@ ParsedFile Parser::parse(const Unsaved& unsaved, bool outlines) const {
   const bool fits = preamble && !preamble->file.empty() && preambleText(job.source.path, unsaved) == top &&
                     (!preamble->hasUserCode || llvm::all_of(preamble->dependencies.contents, isUnchanged));
   return smemlint::parse(job.source.path, job.command.arguments, project,
-                         {.unsaved = unsaved, .preamble = fits ? &*preamble : nullptr, .outlines = outlines});
+                         {.unsaved = unsaved,
+                          .preamble = fits ? &*preamble : nullptr,
+                          .outlines = outlines,
+                          .limits = job.settings.limits});
 }
 
 } // namespace smemlint

@@ -1,7 +1,6 @@
 #include "analyzer/driver/workers.h"
 
 #include <fmt/format.h>
-#include <llvm/Support/Threading.h>
 
 #include <poll.h>
 
@@ -10,13 +9,12 @@
 
 namespace smemlint {
 
-void runInWorkers(size_t count, WorkerLimits limits, const std::function<std::string(size_t)>& work,
+void runInWorkers(size_t count, unsigned most, ChildLimits limits, const std::function<std::string(size_t)>& work,
                   const std::function<void(size_t, Outcome)>& finished) {
-  const size_t most = limits.jobs > 0 ? limits.jobs : llvm::hardware_concurrency().compute_thread_count();
   std::vector<std::pair<size_t, Child>> running;
   for (size_t next = 0; next < count || !running.empty();) {
     for (; next < count && running.size() < most; ++next) {
-      if (auto child = Child::start(limits.seconds, [&] { return work(next); }))
+      if (auto child = Child::start(limits, [&] { return work(next); }))
         running.emplace_back(next, std::move(*child));
       else if (running.empty())
         finished(next, {.failure = fmt::format("no process could be started: {}", std::strerror(errno))});

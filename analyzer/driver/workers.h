@@ -5,13 +5,8 @@
 
 namespace smemlint {
 
-struct WorkerLimits {
-  unsigned jobs = 0;    ///< At once; 0 is one for each core.
-  unsigned seconds = 0; ///< Of processor time for each job; 0 is no limit.
-};
-
-/// `work` runs in a child; `finished` runs here, in whatever order the jobs end.
-void runInWorkers(size_t count, WorkerLimits limits, const std::function<std::string(size_t)>& work,
+/// `work` runs in up to `most` children at once; `finished` runs here, in whatever order the jobs end.
+void runInWorkers(size_t count, unsigned most, ChildLimits limits, const std::function<std::string(size_t)>& work,
                   const std::function<void(size_t, Outcome)>& finished);
 
 } // namespace smemlint

@@ -46,14 +46,18 @@ void Machine::charge(const At& at, const Target& target, Unknowns address) {
     total.evidence.address |= address;
     total.evidence.control |= at.strand.control;
     const uint32_t array = target.array[firstLane(target.shared)];
+    const auto add = [&](Wavefronts taken) {
+      total.wavefronts += taken;
+      if (at.warp.watch && at.warp.watch->drifts) at.warp.watch->charges.push_back({&total.wavefronts, taken});
+    };
     if (total.wavefronts.ideal == 0) total.witness.elements[0].array = array;
     if ((address & unknown::LaneData) != 0 && std::popcount(access.lanes) > 1) {
       const auto [best, worst] = hardware::rangeOf(scenario.bankModel, access, sizeOf(array));
-      total.wavefronts += {best, best, worst};
+      add({best, best, worst});
       total.precision = Precision::Range;
       continue;
     }
-    total.wavefronts += {cost.wavefronts, cost.ideal, cost.wavefronts};
+    add({cost.wavefronts, cost.ideal, cost.wavefronts});
     if (isEstimated(*instruction) || ((address | at.strand.control) & (unknown::Data | unknown::Schedule)) != 0)
       total.precision = std::max(total.precision, Precision::Estimate);
     if (scenario.recordsPatterns && target.valid == target.shared) recordPattern(at, array, access);
@@ -88,6 +92,7 @@ void Machine::recordPattern(const At& at, uint32_t array, hardware::WarpAccess a
   if (std::exchange(access.source, nullptr)) access.instruction = Instruction::Store;
   if (added) result.patterns.push_back({at.op.site, array, at.warp.id, access});
   ++result.patterns[entry->second].count;
+  if (at.warp.watch && at.warp.watch->drifts) at.warp.watch->patterns.push_back(entry->second);
 }
 
 } // namespace smemlint

@@ -1,6 +1,7 @@
 // The state of one run. Its work is spread over the files that the comments below name.
 #pragma once
 
+#include "analyzer/execute/loop_watch.h"
 #include "analyzer/execute/run.h"
 #include "analyzer/execute/shadow.h"
 #include "analyzer/execute/storage.h"
@@ -13,7 +14,16 @@ namespace smemlint {
 
 /// Lanes of one warp that are at the same instruction.
 struct Strand {
-  enum class State : uint8_t { Ready, Polling, AtBarrier, AtWarpBarrier, AtClusterBarrier, AtCollective, Done };
+  enum class State : uint8_t {
+    Ready,
+    Polling,
+    AtBarrier,
+    AtWarpBarrier,
+    AtClusterBarrier,
+    AtCollective,
+    AtPeriodEnd,
+    Done
+  };
 
   /// The lanes are under a branch on unknowns until they reach `join`.
   struct Guard {
@@ -82,6 +92,9 @@ struct Warp {
   };
   std::deque<Passed> passed;         ///< The latest barriers, waits and fences.
   std::vector<size_t> openWitnesses; ///< Twice a collision's index, plus its side: those that await passages.
+
+  std::unique_ptr<LoopWatch> watch;
+  const Edge* skippedLast = nullptr; ///< If its last try of a loop led to a skip.
 };
 
 struct BlockBarrier {
@@ -164,6 +177,24 @@ private:
   void retire(const At& at);
   bool wakePollers();
   bool resolveStall();
+
+  // periods.cpp
+  struct Watcher {
+    Warp* warp;
+    Strand* strand;
+  };
+  void watchLoop(Warp& warp, Strand& strand, const Edge& edge);
+  void watchEdge(Warp& warp, const Strand& strand, const Edge& edge);
+  void watchOp(const At& at);
+  /// Not steady if the op might do something else in a later period.
+  Drift deciderOf(const At& at, LoopWatch& watch, Drifts& drifts) const;
+  Drift deciderOfAccess(const At& at, LoopWatch& watch, Drifts& drifts) const;
+  void endPeriod(Warp& warp, Strand& strand);
+  bool mayLoseValues(const LoopWatch& watch) const;
+  bool releaseWatchers();
+  void skipPeriods(std::span<const Watcher> watchers);
+  void advance(Warp& warp, Strand& strand, uint64_t periods);
+  void abandonWatch(Warp& warp, uint64_t wish = 1);
 
   // values.cpp
   void evaluate(const At& at);
@@ -274,6 +305,8 @@ private:
   uint64_t changes = 0;       ///< Counts what a waiting thread might notice.
   Unknowns syncControl = 0; ///< The unknowns that have decided whether something synchronises, since the last barrier.
   std::optional<uint32_t> opaqueSite;
+
+  std::map<uint32_t, LoopSchedule> schedules;
 
   bool hasHandoffs;
   std::map<uint32_t, Handoff> handoffs;

@@ -33,7 +33,10 @@ struct Scenario {
   bool lastWarpFirst = false;
   bool recordsPatterns = false;
   BankModel bankModel = BankModel::Modern;
-  uint64_t maxSteps = 0;
+  uint64_t maxSteps = 0; ///< Skipped rounds take none.
+  bool skipsRounds = true;
+  /// Loops that are known to repeat their addresses and branches. Their rounds are skipped even if values are lost.
+  std::map<uint32_t, uint32_t> periodicLoops;
   std::map<uint32_t, uint32_t> tensorBytes; ///< By site: what a tensor copy is taken to move.
 };
 
@@ -62,8 +65,12 @@ struct RunResult {
   Ending ending = Ending::Finished;
   uint32_t endSite = 0;
   uint64_t steps = 0;
+  uint64_t skippedSteps = 0;
+  std::map<uint32_t, uint32_t> periodicLoops; ///< The period of each loop of which rounds were skipped.
+  bool endless = false;                       ///< More steps would not help.
   Unknowns influence = 0;        ///< The unknowns that reached a shared address, a branch or a synchronisation.
   Unknowns addressInfluence = 0; ///< Those of them that reached a shared address.
+  bool excusedRace = false;      ///< Something that is not modelled may have ordered two accesses.
   bool waited = false;           ///< A thread waited for a flag, a lock or an mbarrier.
   std::vector<bool> reached;     ///< By site.
   std::vector<bool> edgesTaken;
@@ -80,6 +87,12 @@ struct RunResult {
   std::map<uint32_t, TensorCopies> tensorCopies;
   std::map<uint32_t, std::string> gaps; ///< By site.
 };
+
+/// Whether it would have run out of steps, had no rounds been skipped.
+inline bool isLong(const RunResult& result, const Scenario& scenario) {
+  return result.ending == Ending::OutOfSteps ||
+         (result.skippedSteps > 0 && result.steps + result.skippedSteps > scenario.maxSteps);
+}
 
 RunResult run(const Program& program, const std::vector<SharedArray>& arrays, const Scenario& scenario,
               Purpose purpose);

@@ -54,6 +54,7 @@ Machine::Machine(const Program& program, const std::vector<SharedArray>& arrays,
                                                   (op.code <= Opcode::Atomic && acquires(op.mode.order));
                                          })),
       writeUnknowns(arrays.size()) {
+  for (const auto& [loop, period] : scenario.periodicLoops) schedules[loop].period = period;
   result.reached.resize(program.sites.size());
   result.edgesTaken.resize(program.edges.size());
   result.edgeUnknowns.resize(program.edges.size());
@@ -123,6 +124,7 @@ void Machine::runStrand(Warp& warp, Strand& strand, uint32_t limit) {
   while (strand.state == State::Ready && strand.pc < limit && forked.empty() && !restartsRound &&
          result.ending == Ending::Finished) {
     const At at{warp, strand, program.ops[strand.pc++]};
+    if (warp.watch) watchOp(at);
     if (isPure(at.op.code))
       evaluate(at);
     else
@@ -206,6 +208,7 @@ void Machine::branch(const At& at) {
 
 void Machine::follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns condition) {
   strand.pc = edge.target;
+  if (warp.watch) watchEdge(warp, strand, edge);
   // A value that is chosen by the path taken depends on whatever chose the path.
   const Unknowns chosenBy = (strand.guards.empty() ? 0 : dropGuards(strand)) | (edge.leaves >= 0 ? condition : 0);
   auto& registers = warp.registers;
@@ -228,7 +231,8 @@ void Machine::follow(Warp& warp, Strand& strand, const Edge& edge, Unknowns cond
   }
   if (edge.enters >= 0) strand.rounds[edge.enters] = 0;
   if (edge.repeats < 0) return;
-  const uint16_t round = ++strand.rounds[edge.repeats];
+  const uint32_t round = ++strand.rounds[edge.repeats];
+  if (warp.watch || round % LoopSchedule::FirstSpacing == 0) watchLoop(warp, strand, edge);
   if (!waitsOnSharedMemory(edge)) return;
   result.influence |= unknown::Schedule;
   const bool progressed = std::exchange(strand.changesSeen, changes) != changes;
@@ -281,7 +285,8 @@ bool Machine::resolveStall() {
       }
     return released;
   };
-  if (finishTensorCopies() || release([](const Strand& strand) { return strand.state == State::AtCollective; }) ||
+  if (releaseWatchers() || finishTensorCopies() ||
+      release([](const Strand& strand) { return strand.state == State::AtCollective; }) ||
       release([](const Strand& strand) {
         return strand.state == State::Polling && strand.pollEdge->polling == Polling::AmongWork;
       }))

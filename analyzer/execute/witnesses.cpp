@@ -36,8 +36,10 @@ void Machine::reportConflict(const Conflict& conflict) {
   if (conflict.position % BlockWindow < address::ReservedBytes) return;
   // What is not modelled may have been the very barrier that orders them.
   if (earlier.time != later.time &&
-      std::max(warps[earlier.warp].lastUnmodelled, warps[later.warp].lastUnmodelled) > shadow.lastFullBarrier())
+      std::max(warps[earlier.warp].lastUnmodelled, warps[later.warp].lastUnmodelled) > shadow.lastFullBarrier()) {
+    result.excusedRace = true;
     return;
+  }
   const Site& first = program.sites[earlier.site];
   const Site& second = program.sites[later.site];
   const bool sameRound = inSameRound(first, earlier.rounds, second, later.rounds);

@@ -66,7 +66,7 @@ std::string ArgumentDependence::of(const AccessCost& cost, const Trial& trial) {
     const std::string worst = describe(ways, most->second);
     const std::string best = describe(ways, least->second);
     if (least->second == most->second || worst.empty()) return "";
-    const std::string text = fmt::format("{}-way when '{}' {}", most->second, parameters[index].name, worst);
+    std::string text = fmt::format("{}-way when '{}' {}", most->second, parameters[index].name, worst);
     if (best.empty()) return text;
     return fmt::format("{}, {} when it {}", text, least->second == 1 ? "none" : fmt::format("{}-way", least->second),
                        best);

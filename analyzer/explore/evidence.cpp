@@ -181,7 +181,8 @@ void gatherCosts(const Survey& survey, const Sampler& sampler, Runs& runner, con
     }
     if (!runs.empty() && !coversMore && !(addressesVary && trial.sample.typical)) continue;
     Scenario scenario = trial.scenario;
-    if (trial.result.ending != Ending::OutOfSteps) scenario.maxSteps = settings.maxSteps;
+    if (!isLong(trial.result, scenario) || (runs.empty() && trial.result.ending != Ending::OutOfSteps))
+      scenario.maxSteps = settings.maxSteps;
     scenario.recordsPatterns = runs.empty() && settings.fixes != FixEffort::None;
     const RunResult result = runner.run(lowered.asCompiled, scenario, Purpose::Cost);
     if (runs.empty()) facts.values = sampler.describe(scenario, result.influence & ~unknown::BlockIndex);

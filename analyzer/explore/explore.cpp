@@ -53,7 +53,9 @@ void noteGaps(const Survey& survey, const LoweredKernel& lowered, const Settings
   const Trial& first = survey.trials().front();
   if (first.result.ending == Ending::OutOfSteps)
     gaps[first.result.endSite] =
-        fmt::format("one block was still running after {} steps; --max-steps raises the limit", settings.maxSteps);
+        first.result.endless ? "this loop never ends, or only after hours, so the code after it was not run"
+                             : fmt::format("one block was still running after {} steps; --max-steps raises the limit",
+                                           settings.maxSteps);
   if (first.result.ending == Ending::Rejected)
     gaps[first.result.endSite] =
         "every sample traps, fails an assertion or divides by zero; give valid values with --arg and --block";
@@ -119,7 +121,8 @@ std::optional<std::string> obstacleTo(const KernelFacts& facts, const Sampler& s
 } // namespace
 
 KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, Runs& runs,
-                    const Settings& settings, const std::optional<std::string>& architecture, unsigned& searchesLeft) {
+                    const Settings& settings, const std::optional<std::string>& architecture,
+                    const std::function<bool()>& grantsSearch) {
   const LoweredKernel& lowered = runs.lowered();
   KernelFacts facts{.kernel = kernel,
                     .arrays = lowered.arrays,
@@ -157,7 +160,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   }
   chosen.widen();
   const Subject subject{kernel, lowered, runs, sampler, settings};
-  Search search(subject, chosen, searchesLeft);
+  Search search(subject, chosen, grantsSearch);
   search.findInputs();
   facts = factsOf(chosen, sampler, runs, settings, std::move(facts));
   noteGaps(chosen, lowered, settings, facts);

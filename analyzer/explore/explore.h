@@ -9,6 +9,7 @@ namespace smemlint {
 
 /// Either pointer may be null. Without an architecture, a block may have as much shared memory as on any.
 KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, Runs& runs,
-                    const Settings& settings, const std::optional<std::string>& architecture, unsigned& searchesLeft);
+                    const Settings& settings, const std::optional<std::string>& architecture,
+                    const std::function<bool()>& grantsSearch);
 
 } // namespace smemlint

@@ -97,6 +97,7 @@ private:
   /// Lets the variables that are not settled make up for it, and leaves all as it was if they cannot.
   bool moveTo(Variable& variable, Number value) {
     std::vector<std::pair<Number, bool>> before;
+    before.reserve(variables.size());
     for (const auto& entry : variables) before.emplace_back(tape[entry.second.index].value, entry.second.settled);
     assign(variable, value);
     work = MaxWork - RepairWork;
@@ -191,7 +192,7 @@ bool contradict(const HostTape& tape, const std::vector<Index>& roots) {
 } // namespace
 
 std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& constraints,
-                                             const std::vector<const HostNode*>& variables, Bindings wanted,
+                                             const std::vector<const HostNode*>& variables, const Bindings& wanted,
                                              const Bindings* known) {
   const auto roots = rootsOf(tape, constraints);
   if (contradict(tape, roots)) return std::nullopt;

@@ -15,7 +15,7 @@ public:
   /// Changes only `variables`, one at a time, to numbers that the constraints suggest. It can miss a solution.
   /// `known` meets most of the constraints, and is where the search starts if starting from `wanted` does not work.
   std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
-                                  const std::vector<const HostNode*>& variables, Bindings wanted,
+                                  const std::vector<const HostNode*>& variables, const Bindings& wanted,
                                   const Bindings* known = nullptr);
 
   /// As `evaluate` gives them.

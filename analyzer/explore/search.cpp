@@ -67,10 +67,7 @@ bool inputsSteerSync(const Program& program, const Survey& survey) {
 
 bool Search::mayUseSolver() {
   if (!Prover::mayFit(subject.lowered.asWritten, subject.effort())) return false;
-  if (!hasSearch && searchesLeft > 0) {
-    --searchesLeft;
-    hasSearch = true;
-  }
+  hasSearch = hasSearch || grantsSearch();
   return hasSearch || subject.settings.prove;
 }
 

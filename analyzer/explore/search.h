@@ -8,9 +8,9 @@ namespace smemlint {
 
 class Search {
 public:
-  /// Without `prove`, a launch that needs the solver takes one of `searchesLeft`, and goes without if there is none.
-  Search(const Subject& subject, Survey& survey, unsigned& searchesLeft)
-      : subject(subject), survey(survey), searchesLeft(searchesLeft) {}
+  /// Without `prove`, a launch that needs the solver asks `grantsSearch`, and goes without if that says no.
+  Search(const Subject& subject, Survey& survey, const std::function<bool()>& grantsSearch)
+      : subject(subject), survey(survey), grantsSearch(grantsSearch) {}
 
   /// Adds trials to the survey that reach new code or show new faults.
   void findInputs();
@@ -29,7 +29,7 @@ private:
 
   const Subject& subject;
   Survey& survey;
-  unsigned& searchesLeft;
+  const std::function<bool()>& grantsSearch;
   bool hasSearch = false;
   std::map<Dim3, Survey> otherShapes;
 };

@@ -52,7 +52,7 @@ Survey::Survey(const Kernel& kernel, Runs& runs, const Sampler& sampler, const D
 void Survey::followNewTrials() {
   for (; followedTrials < done.size(); ++followedTrials)
     if (Trial& trial = done[followedTrials]; trial.result.ending != Ending::Rejected)
-      followValues(runs, trial.scenario, trial.result, followed);
+      followValues(runs, trial.scenario, trial.result, followed, followedTrials == 0);
 }
 
 Trial Survey::runOn(const Sample& sample, Scenario scenario, uint64_t steps) const {
@@ -75,7 +75,7 @@ std::optional<Trial> Survey::firstTrial(Sample sample) const {
     if (!scenario) return std::nullopt;
     if (!trial || !isSame(trial->scenario, *scenario, trial->result.influence))
       trial = runOn(sample, std::move(*scenario), SampleSteps);
-    if (trial->result.ending != Ending::OutOfSteps) return trial;
+    if (!isLong(trial->result, trial->scenario)) return trial;
     // A larger grid leaves one block less to do, also where the run ended before it looked at the grid.
     open &= trial->result.influence | (sample.grid < LargeGrid ? unknown::Grid : 0);
     if ((open & unknown::Grid) != 0 && sample.grid < LargeGrid)

@@ -42,9 +42,11 @@ bool samePair(const Collision& left, const Collision& right) {
          left.sameRound == right.sameRound;
 }
 
+bool isShort(const RunResult& result) { return result.steps + result.skippedSteps < ShortRunSteps; }
+
 /// A long run is not repeated with every value when earlier ones took all of its paths.
 bool isWorthFollowing(const RunResult& result, std::vector<bool>& followedEdges) {
-  bool fresh = followedEdges.empty() || result.steps < ShortRunSteps;
+  bool fresh = followedEdges.empty() || isShort(result);
   followedEdges.resize(result.edgesTaken.size());
   for (size_t edge = 0; edge < followedEdges.size(); ++edge) {
     fresh |= result.edgesTaken[edge] && !followedEdges[edge];
@@ -55,7 +57,7 @@ bool isWorthFollowing(const RunResult& result, std::vector<bool>& followedEdges)
 
 } // namespace
 
-void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed) {
+void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed, bool mustFinish) {
   const auto someAgree = [&] { return std::ranges::any_of(result.collisions, &Collision::valuesAgree); };
   // Where a tensor copy really ends is not known, so neither is what it leaves unwritten.
   const bool followsUnwritten =
@@ -64,14 +66,18 @@ void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& fo
   for (const Collision& collision : result.collisions) {
     const bool fresh =
         std::ranges::none_of(followed.pairs, [&](const Collision& other) { return samePair(collision, other); });
-    compares |= collision.valuesAgree && (fresh || result.steps < ShortRunSteps);
+    compares |= collision.valuesAgree && (fresh || isShort(result));
     if (fresh) followed.pairs.push_back(collision);
   }
   if (!followsUnwritten && !compares) return;
   const LoweredKernel& kernel = runs.lowered();
+  const bool wasLong = isLong(result, scenario);
+  const bool isCut = result.ending == Ending::OutOfSteps || (wasLong && !mustFinish);
+  if (wasLong) scenario.periodicLoops = result.periodicLoops;
   // Of a run that was cut short, only about as much is run again.
-  scenario.maxSteps = result.ending == Ending::OutOfSteps ? CutRunFactor * result.steps
-                                                          : std::max(MinValueRunSteps, ValueRunFactor * result.steps);
+  const uint64_t steps = result.steps + (wasLong ? 0 : result.skippedSteps);
+  scenario.maxSteps =
+      isCut ? CutRunFactor * std::max(steps, ShortRunSteps) : std::max(MinValueRunSteps, ValueRunFactor * steps);
   const auto compare = [&](const RunResult& valued, bool mustRecur) {
     for (Collision& collision : result.collisions) {
       const auto same =
@@ -83,15 +89,15 @@ void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& fo
   };
   const RunResult valued =
       runs.run(followsUnwritten ? kernel.unsliced() : kernel.withSharedValues(), scenario, Purpose::Values);
-  compare(valued, result.ending != Ending::OutOfSteps);
-  if (valued.ending == Ending::OutOfSteps && result.ending != Ending::OutOfSteps && followsUnwritten)
+  compare(valued, !isCut);
+  if (valued.ending == Ending::OutOfSteps && !isCut && followsUnwritten)
     result.gaps.try_emplace(0, "it reads unwritten shared memory, and following those values took too many steps");
   for (BadAccess read : valued.badAccesses) {
     // A read that races with the first write lacks a barrier, and nothing more.
     const auto races = [&](const Collision& collision) {
       return collision.first.site == read.step.site || collision.second.site == read.step.site;
     };
-    if (read.kind != BadAccess::Kind::Uninitialized || !followsUnwritten ||
+    if (read.kind != BadAccess::Kind::Uninitialized || !followsUnwritten || result.excusedRace ||
         std::ranges::any_of(result.collisions, races))
       continue;
     read.evidence.control = result.influence;

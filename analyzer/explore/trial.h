@@ -14,7 +14,8 @@ struct Followed {
 /// Fills in `scenario.tensorBytes` when the kernel has tensor copies.
 RunResult runTrial(Runs& runs, Scenario& scenario);
 
-/// Adds the uses of unwritten bytes to `result`, and compares its racing stores.
-void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed);
+/// Adds the uses of unwritten bytes to `result`, and compares its racing stores. Unless it `mustFinish`, only
+/// the start of a long run is followed.
+void followValues(Runs& runs, Scenario scenario, RunResult& result, Followed& followed, bool mustFinish);
 
 } // namespace smemlint

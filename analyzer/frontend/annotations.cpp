@@ -50,7 +50,8 @@ const Clause Clauses[] = {
      }},
 };
 
-/// Gives what is wrong with the text, if anything.
+} // namespace
+
 std::optional<std::string> readClauses(StringRef text, Annotation& into) {
   for (text = text.trim(); !text.empty(); text = text.ltrim(", \t")) {
     const StringRef name = text.take_until([](char c) { return c == '(' || c == ' '; });
@@ -68,8 +69,6 @@ std::optional<std::string> readClauses(StringRef text, Annotation& into) {
   }
   return std::nullopt;
 }
-
-} // namespace
 
 Annotations annotationsOf(const clang::FunctionDecl& function) {
   const auto* written = function.getTemplateInstantiationPattern();

@@ -12,6 +12,9 @@ struct Annotations {
   std::optional<Related> error;
 };
 
+/// Reads what follows the marker. Gives what is wrong with it, if anything.
+std::optional<std::string> readClauses(llvm::StringRef text, Annotation& into);
+
 /// An instantiation has those of its template.
 Annotations annotationsOf(const clang::FunctionDecl& function);
 

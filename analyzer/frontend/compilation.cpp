@@ -37,6 +37,23 @@ private:
   Compilation& compilation;
 };
 
+/// Forty lines of macros can expand to a trillion tokens.
+class MacroCounter : public clang::PPCallbacks {
+public:
+  explicit MacroCounter(uint32_t limit) : limit(limit) {}
+
+  void MacroExpands(const clang::Token& /*name*/, const clang::MacroDefinition& /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    if (++count > limit)
+      llvm::reportFatalUsageError("macros were expanded more than " + llvm::Twine(limit) + " times" +
+                                  howToRaise(&Limits::macros));
+  }
+
+private:
+  uint32_t limit;
+  uint64_t count = 0;
+};
+
 std::shared_ptr<clang::CompilerInvocation> invocationFor(const std::string& path,
                                                          const std::vector<std::string>& arguments, ErrorLog& errors) {
   // -O2 with no passes gives IR that may still be optimised; "." keeps file names in line tables as they were given.
@@ -70,11 +87,16 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const std::string& path
 } // namespace
 
 Compilation::Compilation(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
-                         const Unsaved& unsaved, std::string trailer)
-    : path(path),
-      files(llvm::makeIntrusiveRefCnt<SourceFiles>(project, unsaved, path, std::move(trailer), file.dependencies)),
+                         const ParseOptions& options, std::string trailer)
+    : path(path), limits(options.limits),
+      files(llvm::makeIntrusiveRefCnt<SourceFiles>(project, options.unsaved, limits, path, std::move(trailer),
+                                                   file.dependencies)),
       settings(invocationFor(path, arguments, errors)) {
   if (auto contents = files->getBufferForFile(path)) text = std::move(*contents);
+  if (!settings) return;
+  clang::LangOptions& language = settings->getLangOpts();
+  language.BracketDepth = limits.nesting;
+  language.InstantiationDepth = language.ConstexprCallDepth = limits.recursion;
 }
 
 clang::PreambleBounds Compilation::preambleBounds() const { return preambleBoundsOf(text ? text->getBuffer() : ""); }
@@ -101,6 +123,7 @@ void Compilation::use(const Preamble& preamble) {
 void Compilation::watch(clang::CompilerInstance& compiler) {
   auto& preprocessor = compiler.getPreprocessor();
   preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(compiler.getSourceManager(), *this));
+  preprocessor.addPPCallbacks(std::make_unique<MacroCounter>(limits.macros));
   files->searchProjectFor(preprocessor);
   acceptSharedObjects(preprocessor);
 }

@@ -14,7 +14,7 @@ class Compilation {
 public:
   /// `trailer` is appended to the file.
   Compilation(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
-              const Unsaved& unsaved, std::string trailer = "");
+              const ParseOptions& options, std::string trailer = "");
 
   /// Null when the arguments or the file cannot be used; `errors` then says why.
   clang::CompilerInvocation* invocation() { return settings.get(); }
@@ -32,6 +32,7 @@ public:
 
 private:
   std::string path;
+  Limits limits;
   llvm::IntrusiveRefCntPtr<SourceFiles> files;
   std::shared_ptr<clang::CompilerInvocation> settings;
   std::unique_ptr<llvm::MemoryBuffer> text;

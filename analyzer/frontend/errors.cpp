@@ -1,10 +1,14 @@
 #include "analyzer/frontend/errors.h"
 
 #include "analyzer/launch/ast_location.h"
+#include "analyzer/model/limits.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 
+#include <clang/Basic/DiagnosticAST.h>
+#include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 
 namespace smemlint {
@@ -59,19 +63,43 @@ struct Damage {
   }
 };
 
+/// Clang numbers an enumerator whose value it rejected as if it had none, and constants and types build on that.
+class EnumerationFinder : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  bool VisitDeclRefExpr(const clang::DeclRefExpr* reference) override {
+    const clang::ValueDecl* named = reference->getDecl();
+    if (llvm::isa<clang::EnumConstantDecl>(named)) return follow(*llvm::cast<clang::EnumDecl>(named->getDeclContext()));
+    return !llvm::isa<clang::VarDecl>(named) || !named->getType().isConstQualified() || follow(*named);
+  }
+
+  bool VisitTypedefType(const clang::TypedefType* alias) override { return follow(*alias->getDecl()); }
+
+  llvm::SetVector<const clang::Decl*> used;
+
+private:
+  bool follow(const clang::Decl& declaration) { return !used.insert(&declaration) || TraverseDecl(&declaration); }
+};
+
 } // namespace
 
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
+  if (diagnostic.getID() == clang::diag::note_constexpr_depth_limit_exceeded && !log.empty())
+    log.back().error.message += ", as constexpr calls nest too deeply" + howToRaise(&Limits::recursion);
   // nvcc accepts a target on a deduction guide, as CUDA 13.2's headers have it, and no code depends on that target.
   if (level < clang::DiagnosticsEngine::Error || diagnostic.getID() == clang::diag::err_deduction_guide_target_attr)
     return;
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   Entry entry{.error = {.message = message.str().str()}};
+  if (diagnostic.getID() == clang::diag::err_bracket_depth_exceeded)
+    entry.error.message += howToRaise(&Limits::nesting);
+  if (diagnostic.getID() == clang::diag::err_template_recursion_depth_exceeded)
+    entry.error.message += howToRaise(&Limits::recursion);
   if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
     entry.at = diagnostic.getSourceManager().getExpansionLoc(diagnostic.getLocation());
     entry.error.location = locate(diagnostic.getSourceManager(), entry.at);
   }
+  if (level == clang::DiagnosticsEngine::Fatal) fatal = entry.error;
   log.push_back(std::move(entry));
 }
 
@@ -89,13 +117,18 @@ std::optional<Related> ErrorLog::errorWithin(const clang::Decl& declaration) con
 std::optional<Related> ErrorLog::errorIn(const clang::FunctionDecl& function) const {
   if (log.empty()) return std::nullopt;
   if (auto own = errorWithin(function)) return own;
+  if (fatal) return fatal;
   Damage damage{.found = function.isInvalidDecl()};
   for (const auto* parameter : function.parameters()) damage.blame(invalidPartOf(*parameter));
   damage.inspect(function.getBody());
   if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function))
     for (const auto* initializer : constructor->inits()) damage.inspect(initializer->getInit());
-  if (!damage.found) return std::nullopt;
-  return (damage.cause ? errorWithin(*damage.cause) : std::nullopt).value_or(log.front().error);
+  if (damage.found) return (damage.cause ? errorWithin(*damage.cause) : std::nullopt).value_or(log.front().error);
+  EnumerationFinder finder;
+  finder.TraverseStmt(function.getBody());
+  for (const clang::Decl* used : finder.used)
+    if (auto error = llvm::isa<clang::EnumDecl>(used) ? errorWithin(*used) : std::nullopt) return error;
+  return std::nullopt;
 }
 
 } // namespace smemlint

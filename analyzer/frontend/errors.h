@@ -29,6 +29,7 @@ private:
   std::optional<Related> errorWithin(const clang::Decl& declaration) const;
 
   std::vector<Entry> log;
+  std::optional<Related> fatal; ///< After it, Clang neither instantiates templates nor reports errors.
 };
 
 } // namespace smemlint

@@ -70,7 +70,7 @@ private:
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
                  const ParseOptions& options) {
   for (Attempt attempt{options};;) {
-    Compilation compilation(path, arguments, project, options.unsaved, attempt.trailer);
+    Compilation compilation(path, arguments, project, options, attempt.trailer);
     if (options.preamble && compilation.invocation()) compilation.use(*options.preamble);
     attempt.stopped = false;
     ParseAction action(compilation, attempt);

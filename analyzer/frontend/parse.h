@@ -6,6 +6,7 @@
 #include "analyzer/model/launch.h"
 #include "analyzer/model/outline.h"
 #include "analyzer/model/report.h"
+#include "analyzer/model/settings.h"
 #include "analyzer/model/source_index.h"
 
 #include <llvm/IR/LLVMContext.h>
@@ -49,6 +50,7 @@ struct ParseOptions {
   Unsaved unsaved;
   const Preamble* preamble = nullptr; ///< Made with the same arguments, from the same `preambleText`.
   bool outlines = false;
+  Limits limits;
 };
 
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
@@ -58,6 +60,6 @@ std::string preambleText(const std::string& path, const Unsaved& unsaved);
 
 /// Writes `output`. `Preamble::file` is empty when the headers have errors, and must be parsed each time.
 Preamble precompile(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
-                    const Unsaved& unsaved, const std::string& output);
+                    const ParseOptions& options, const std::string& output);
 
 } // namespace smemlint

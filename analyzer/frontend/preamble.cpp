@@ -39,8 +39,8 @@ std::string preambleText(const std::string& path, const Unsaved& unsaved) {
 }
 
 Preamble precompile(const std::string& path, const std::vector<std::string>& arguments, const Project& project,
-                    const Unsaved& unsaved, const std::string& output) {
-  Compilation compilation(path, arguments, project, unsaved);
+                    const ParseOptions& options, const std::string& output) {
+  Compilation compilation(path, arguments, project, options);
   if (auto* invocation = compilation.invocation()) {
     compilation.keepOnlyPreamble();
     invocation->getFrontendOpts().ProgramAction = clang::frontend::GeneratePCH;

@@ -5,6 +5,7 @@
 
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/PreprocessorLexer.h>
+#include <llvm/Support/Path.h>
 
 namespace smemlint {
 namespace {
@@ -34,15 +35,21 @@ private:
 
 } // namespace
 
-SourceFiles::SourceFiles(const Project& project, const Unsaved& unsaved, std::string mainFile, std::string trailer,
-                         Dependencies& dependencies)
-    : ProxyFileSystem(vfs::getRealFileSystem()), project(project), unsaved(unsaved), mainFile(std::move(mainFile)),
-      trailer(std::move(trailer)), dependencies(dependencies) {}
+SourceFiles::SourceFiles(const Project& project, const Unsaved& unsaved, const Limits& limits, std::string mainFile,
+                         std::string trailer, Dependencies& dependencies)
+    : ProxyFileSystem(vfs::getRealFileSystem()), project(project), unsaved(unsaved), limits(limits),
+      mainFile(std::move(mainFile)), trailer(std::move(trailer)), dependencies(dependencies) {}
 
 void SourceFiles::admitPreamble(const std::string& file, const Dependencies& earlier) {
   preamble = file;
   for (const auto& [search, found] : earlier.searches)
     if (!found.empty()) repeated[search.first] = found;
+  for (const auto& [name, hash] : earlier.contents) {
+    llvm::SmallString<256> absolute(name);
+    if (makeAbsolute(absolute)) continue;
+    llvm::sys::path::remove_dots(absolute);
+    spellings.try_emplace(absolute.str().str(), name);
+  }
 }
 
 void SourceFiles::searchProjectFor(clang::Preprocessor& searcher) {
@@ -64,7 +71,7 @@ std::optional<std::string> SourceFiles::findInProject(StringRef name) {
 // A file is opened even to learn its size, since decoding may change that.
 llvm::ErrorOr<vfs::Status> SourceFiles::status(const llvm::Twine& path) {
   const std::string name = path.str();
-  if (StringRef(name).starts_with(ProjectFolder))
+  if (StringRef rest = name; rest.consume_front(ProjectFolder) && !repeated.contains(rest.substr(1).str()))
     return vfs::Status(name, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0, llvm::sys::fs::file_type::directory_file,
                        llvm::sys::fs::all_all);
   auto real = ProxyFileSystem::status(name);
@@ -76,7 +83,8 @@ llvm::ErrorOr<vfs::Status> SourceFiles::status(const llvm::Twine& path) {
 llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llvm::Twine& path) {
   const std::string asked = path.str();
   if (asked == preamble) return ProxyFileSystem::openFileForRead(asked);
-  std::string name = asked;
+  const auto spelling = spellings.find(asked);
+  std::string name = spelling == spellings.end() ? asked : spelling->second;
   if (StringRef rest = asked; rest.consume_front(ProjectFolder)) {
     const auto found = findInProject(rest.drop_front());
     if (!found) return std::make_error_code(std::errc::no_such_file_or_directory);
@@ -93,6 +101,7 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llv
   // A device or a pipe might never end.
   if (!real->isRegularFile())
     return std::make_error_code(real->isDirectory() ? std::errc::is_a_directory : std::errc::invalid_argument);
+  requireSize(name, real->getSize(), limits);
   const auto edited = unsaved.empty() ? unsaved.end() : unsaved.find(realPathOf(name));
   auto contents = edited == unsaved.end() ? getUnderlyingFS().getBufferForFile(name)
                                           : llvm::MemoryBuffer::getMemBufferCopy(edited->second, name);

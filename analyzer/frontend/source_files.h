@@ -13,8 +13,8 @@ namespace smemlint {
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
 public:
   /// `trailer` is appended to `mainFile`.
-  SourceFiles(const Project& project, const Unsaved& unsaved, std::string mainFile, std::string trailer,
-              Dependencies& dependencies);
+  SourceFiles(const Project& project, const Unsaved& unsaved, const Limits& limits, std::string mainFile,
+              std::string trailer, Dependencies& dependencies);
 
   /// That file is no source text. It asks for its headers by the names that it sought, whoever included them.
   void admitPreamble(const std::string& file, const Dependencies& earlier);
@@ -30,10 +30,12 @@ private:
 
   const Project& project;
   const Unsaved& unsaved;
+  Limits limits;
   std::string mainFile;
   std::string trailer;
   std::string preamble;
   std::map<std::string, std::string> repeated;
+  std::map<std::string, std::string> spellings; ///< A preamble makes paths absolute, and this undoes it.
   Dependencies& dependencies;
   const clang::Preprocessor* preprocessor = nullptr;
 };

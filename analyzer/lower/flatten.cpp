@@ -14,7 +14,6 @@ namespace {
 /// Folding may turn a call through a pointer into a direct one, which the next round inlines.
 constexpr unsigned MaxRounds = 12;
 constexpr size_t MaxRecursiveInstructions = 64;
-constexpr size_t MaxInstructions = 2'000'000;
 
 bool foldBranches(llvm::Function& function) {
   const bool removed = llvm::removeUnreachableBlocks(function);
@@ -37,10 +36,10 @@ void Flattener::flatten(llvm::Function& function) {
   function.removeFnAttr(llvm::Attribute::OptimizeNone);
   lowerBuiltins(function, index);
   inlineCalls(function);
-  unsigned round = 0;
-  do {
+  for (unsigned round = 1; !isTooLarge(function); ++round) {
     tidy(function, passes);
-  } while (++round < MaxRounds && inlineCalls(function));
+    if (round == MaxRounds || !inlineCalls(function)) break;
+  }
   finished.insert(&function);
 }
 
@@ -50,7 +49,7 @@ bool Flattener::inlineCalls(llvm::Function& function) {
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
       if (call->getCalledFunction() && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
   size_t size = function.getInstructionCount();
-  bool changed = false;
+  std::vector<llvm::CallInst*> chosen;
   // From the last to the first, so that splitting a block never moves the same instructions twice.
   for (auto* call : llvm::reverse(calls)) {
     auto& callee = *call->getCalledFunction();
@@ -64,7 +63,15 @@ bool Flattener::inlineCalls(llvm::Function& function) {
                        callee.getInstructionCount() <= MaxRecursiveInstructions;
     if (!finished.contains(&callee) || (!folds && llvm::any_of(callee.users(), callsItself))) continue;
     size += callee.getInstructionCount();
-    if (size > MaxInstructions) break;
+    if (isTooLarge(callee)) size = maxInstructions + 1;
+    chosen.push_back(call);
+  }
+  if (size > maxInstructions) {
+    tooLarge.insert(&function);
+    return false;
+  }
+  bool changed = false;
+  for (auto* call : chosen) {
     llvm::InlineFunctionInfo info;
     changed |= llvm::InlineFunction(*call, info, false, nullptr, false).isSuccess();
   }

@@ -11,16 +11,20 @@ namespace smemlint {
 
 class Flattener {
 public:
-  Flattener(Passes& passes, const SourceIndex& index) : passes(passes), index(index) {}
+  Flattener(Passes& passes, const SourceIndex& index, size_t maxInstructions)
+      : passes(passes), index(index), maxInstructions(maxInstructions) {}
 
   /// Works in place, callees first and each only once. Calls that remain are recursive, indirect or undefined.
   void flatten(llvm::Function& function);
+  bool isTooLarge(const llvm::Function& function) const { return tooLarge.contains(&function); }
 
 private:
   bool inlineCalls(llvm::Function& function);
 
   Passes& passes;
   const SourceIndex& index;
+  size_t maxInstructions;
+  llvm::DenseSet<const llvm::Function*> tooLarge;
   llvm::DenseSet<const llvm::Function*> started;
   llvm::DenseSet<const llvm::Function*> finished;
 };

@@ -1,6 +1,7 @@
 #include "analyzer/lower/lower.h"
 
 #include "analyzer/lower/address.h"
+#include "analyzer/lower/bystanders.h"
 #include "analyzer/lower/compiled/copies.h"
 #include "analyzer/lower/compiled/optimise.h"
 #include "analyzer/lower/decode/decode.h"
@@ -12,6 +13,8 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+
+#include <mutex>
 
 namespace smemlint {
 namespace {
@@ -75,8 +78,8 @@ void findEscapes(llvm::Function& function, Places& places, std::vector<Gap>& gap
 } // namespace
 
 struct Lowerer::State {
-  explicit State(Source source)
-      : source(source), passes(source.module), flattener(passes, source.index),
+  State(Source source, const Limits& limits)
+      : source(source), limits(limits), passes(source.module), flattener(passes, source.index, limits.kernelSize),
         kernelsUsing(countKernelsUsing(source.module)), withUnseenEffects(functionsWithUnseenEffects(source.module)) {}
 
   std::optional<Related> errorReachedBy(const llvm::Function& function) const {
@@ -89,23 +92,41 @@ struct Lowerer::State {
   }
 
   Source source;
+  Limits limits;
+  std::recursive_mutex mutex; ///< For everything of LLVM.
   Passes passes;
   Flattener flattener;
+  Bystanders bystanders{source.index, source.brokenFunctions};
   llvm::DenseMap<const llvm::Value*, unsigned> kernelsUsing;
   llvm::DenseSet<const llvm::Function*> withUnseenEffects;
 };
 
-Lowerer::Lowerer(Source source) : state(std::make_unique<State>(source)) {}
+Lowerer::Lowerer(Source source, const Limits& limits) : state(std::make_unique<State>(source, limits)) {}
 Lowerer::~Lowerer() = default;
 
 std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
+  const std::scoped_lock lock(state->mutex);
   auto* original = state->source.module.getFunction(kernel.mangled);
   if (!original || original->isDeclaration()) return Related{kernel.location, "the compiler generated no code for it"};
+  if (llvm::none_of(kernel.parameters, [](const Parameter& each) { return each.pointee.has_value(); }))
+    if (auto hints = state->bystanders.hintsOf(*original)) {
+      hints->comparedWith.resize(kernel.parameters.size());
+      return LoweredKernel{.hints = std::move(*hints), .trivial = true};
+    }
   auto& passes = state->passes;
   state->flattener.flatten(*original);
+  if (state->flattener.isTooLarge(*original))
+    return Related{kernel.location, "with its calls inlined it has more than " +
+                                        std::to_string(state->limits.kernelSize) + " instructions" +
+                                        howToRaise(&Limits::kernelSize)};
   if (auto error = state->errorReachedBy(*original)) return std::move(*error);
 
-  auto& written = cloneOf(*original);
+  const std::shared_ptr<llvm::Function> kept(&cloneOf(*original), [this](llvm::Function* function) {
+    const std::scoped_lock lock(state->mutex);
+    state->passes.forget(*function);
+    function->eraseFromParent();
+  });
+  auto& written = *kept;
   exposeArguments(written, kernel);
   tidy(written, passes);
   lowerAssertions(written);
@@ -129,8 +150,10 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
     findEscapes(written, *places, lowered.gaps);
     lowered.asWritten = decode(written, *layout, *places, {});
     const auto onFirstUse = [&](StoredValues stored) {
-      return [&written, layout, places, stored, program = std::optional<Program>()]() mutable -> const Program& {
-        if (!program) program = decode(written, *layout, *places, {.stored = stored});
+      return [this, kept, layout, places, stored, program = std::optional<Program>()]() mutable -> const Program& {
+        if (program) return *program;
+        const std::scoped_lock lock(state->mutex);
+        program = decode(*kept, *layout, *places, {.stored = stored});
         return *program;
       };
     };

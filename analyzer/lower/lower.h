@@ -3,6 +3,7 @@
 
 #include "analyzer/lower/program.h"
 #include "analyzer/model/finding.h"
+#include "analyzer/model/limits.h"
 #include "analyzer/model/source_index.h"
 
 #include <llvm/IR/Module.h>
@@ -21,10 +22,11 @@ public:
     const std::map<std::string, Related>& brokenFunctions;
   };
 
-  explicit Lowerer(Source source);
+  explicit Lowerer(Source source, const Limits& limits = {});
   ~Lowerer();
 
-  /// Gives the reason when the kernel has no usable code. The result may be used while this object lives.
+  /// Gives the reason when the kernel has no usable code. The result may be used while this object lives, by one
+  /// thread, while another lowers the next kernel.
   std::variant<LoweredKernel, Related> lower(const Kernel& kernel);
 
 private:

@@ -78,6 +78,7 @@ struct Edge {
   int8_t leaves = -1;
   Polling polling = Polling::No; ///< Of the loop that it repeats or leaves.
   uint32_t pollSite = 0;
+  uint32_t loop = 0; ///< Names the loop that it repeats, alike in all programs as written.
 };
 
 /// Ops are ordered so that a loop is contiguous and a join follows its arms. Running the lanes that are furthest

@@ -3,6 +3,7 @@
 
 #include "analyzer/model/host_expression.h"
 #include "analyzer/model/kernel.h"
+#include "analyzer/model/limits.h"
 #include "analyzer/model/severity.h"
 
 #include <map>
@@ -54,6 +55,7 @@ struct Settings {
   uint64_t maxSteps = 30'000'000;    ///< Warp instructions in one run of a block.
   unsigned solverLimit = 20'000'000; ///< Z3's resource units for one question under `prove`.
   unsigned timeLimit = 1800;         ///< Seconds of processor time for one file; 0 is none.
+  Limits limits;
   std::optional<Shard> shard;
   std::optional<std::string> cacheFolder;
   unsigned jobs = 0; ///< 0 is one for each core.

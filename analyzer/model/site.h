@@ -38,7 +38,7 @@ constexpr std::string_view nameOf(SiteKind kind) { return SiteKindNames[static_c
 constexpr size_t TrackedLoopDepth = 8;
 
 /// The iteration of each loop around an instruction, outermost first, counted from 0.
-using Rounds = std::array<uint16_t, TrackedLoopDepth>;
+using Rounds = std::array<uint32_t, TrackedLoopDepth>;
 
 struct SiteLoop {
   unsigned id = 0;

@@ -59,7 +59,7 @@ std::optional<Term> HostTerms::rounded(HostOp how, const HostExpression& operand
   const auto a = exactly(operand->operands[0]);
   const auto b = exactly(operand->operands[1]);
   if (!a || !b) return std::nullopt;
-  const Term quotient = *arithmeticOf({.code = Opcode::DivideSigned}, {*a, *b, *a, *b});
+  Term quotient = *arithmeticOf({.code = Opcode::DivideSigned}, {*a, *b, *a, *b});
   if (how == HostOp::Truncate) return quotient;
   const Term inexact = quotient * *b != *a;
   const Term positive = (*a < 0) == (*b < 0);

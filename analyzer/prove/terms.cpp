@@ -202,7 +202,7 @@ Unknowns Dependence::of(const Term& term) {
       if (const auto operand = known.find(top.arg(index).id()); operand != known.end())
         unknowns |= operand->second.unknowns;
       else
-        stack.push_back(top.arg(index));
+        stack.emplace_back(top.arg(index));
     }
     if (stack.size() > depth) continue;
     known.try_emplace(top.id(), Known{top, unknowns});

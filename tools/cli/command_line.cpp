@@ -85,8 +85,7 @@ struct Options {
                                     clEnumValN(FailOn::Never, "never", ""))};
   cl::opt<uint64_t> maxSteps{"max-steps", cl::value_desc("n"), cl::init(Settings().maxSteps),
                              cl::desc("Warp instructions after which a block's run is given up")};
-  cl::opt<unsigned> jobs{"j", cl::Prefix, cl::value_desc("n"),
-                         cl::desc("Files to analyse at once (default: all cores)")};
+  cl::opt<unsigned> jobs{"j", cl::Prefix, cl::value_desc("n"), cl::desc("Cores to use (default: all)")};
   cl::opt<bool> noCache{"no-cache", cl::desc("Read and write no cache")};
   cl::opt<std::string> cacheFolder{"cache-dir", cl::value_desc("folder"),
                                    cl::desc("Default: smemlint in the user's cache folder")};
@@ -96,6 +95,8 @@ struct Options {
   cl::opt<bool> merge{"merge", cl::desc("The inputs are JSON reports; join them into one")};
   cl::opt<unsigned> timeLimit{"time-limit", cl::value_desc("seconds"), cl::init(Settings().timeLimit),
                               cl::desc("Processor time for one file; 0 is no limit")};
+  cl::list<std::string> limits{"limit", cl::value_desc("name=n"),
+                               cl::desc("Change file-size, nesting, recursion, macros, kernel-size or memory")};
   cl::opt<bool> printFlags{"print-flags", cl::desc("Print the arguments that Clang would get, and exit")};
   cl::opt<bool> help{"help", cl::desc("Print this text")};
   cl::alias shortHelp{"h", cl::aliasopt(help)};
@@ -145,6 +146,19 @@ llvm::Error readGrid(const Options& options, Settings& settings) {
   return llvm::Error::success();
 }
 
+llvm::Error readLimits(const Options& options, Limits& limits) {
+  for (const StringRef text : options.limits) {
+    const auto [name, value] = text.split('=');
+    const auto* known = llvm::find_if(LimitNames, [&](const auto& each) { return name == each.first; });
+    if (known == LimitNames.end())
+      return llvm::createStringError("--limit: '" + name + "' is none of " +
+                                     llvm::join(llvm::make_first_range(LimitNames), ", "));
+    if (value.getAsInteger(10, limits.*known->second) || limits.*known->second == 0)
+      return llvm::createStringError("--limit: '" + text + "' is not of the form NAME=N, with N at least 1");
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error readSettings(const Options& options, Settings& settings) {
   settings.bankModel = options.bankModel;
   settings.checks = options.checks;
@@ -179,6 +193,7 @@ llvm::Error readSettings(const Options& options, Settings& settings) {
   if (options.block.getNumOccurrences() > 0)
     if (auto error = blockOf(options.block).moveInto(settings.block)) return error;
   if (auto error = readGrid(options, settings)) return error;
+  if (auto error = readLimits(options, settings.limits)) return error;
   for (const StringRef argument : options.arguments) {
     const auto [name, text] = argument.split('=');
     const auto value = parseNumber(text);

@@ -73,7 +73,7 @@ int Workspace::work() {
   const auto first = std::ranges::min_element(documents, {}, urgency);
   if (!running && first != documents.end() && first->second.next != Stage::Done) {
     Document& document = first->second;
-    if (auto child = Child::start(settings.timeLimit, [&] { return run(document); }))
+    if (auto child = Child::start({.seconds = settings.timeLimit}, [&] { return run(document); }))
       running = {first->first, document.next, std::move(*child)};
     if (document.next == Stage::Headers) document.next = Stage::Findings;
   }

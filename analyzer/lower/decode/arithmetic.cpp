@@ -126,6 +126,16 @@ private:
     }
   }
 
+  Slot swapBytes(Slot value) {
+    Slot swapped = 0;
+    for (unsigned at = 0; at < bits; at += 8) {
+      const Slot byte =
+          op(Opcode::And, op(Opcode::ShiftRightUnsigned, value, values.constant(at)), values.constant(maskOf(8)));
+      swapped = op(Opcode::Or, op(Opcode::ShiftLeft, swapped, values.constant(8)), byte);
+    }
+    return swapped;
+  }
+
   std::optional<Slot> builtin(const llvm::IntrinsicInst& call) {
     const auto id = call.getIntrinsicID();
     if (const auto count = BitCounts.find(id); count != BitCounts.end()) return op(count->second, in(0));
@@ -139,6 +149,7 @@ private:
     case intrinsic::abs: return select(op(Opcode::LessSigned, in(0)), op(Opcode::Subtract, 0, in(0)), in(0));
     case intrinsic::usub_sat:
       return select(op(Opcode::LessUnsigned, in(0), in(1)), 0, op(Opcode::Subtract, in(0), in(1)));
+    case intrinsic::bswap: return swapBytes(in(0));
     case intrinsic::fma:
     case intrinsic::fmuladd: return real("fadd", real("fmul", in(0), in(1)).value_or(0), in(2));
     case intrinsic::fshl:

@@ -63,6 +63,7 @@ public:
     program.tagsArrays = std::ranges::count(program.sites, SiteKind::MmaRead, &Site::kind) == 0;
     for (const auto* block : flow.order()) {
       starts[block] = program.ops.size();
+      ordinals.try_emplace(block, ordinals.size());
       for (const auto& instruction : *block)
         if (instruction.isTerminator())
           decodeEnd(instruction);
@@ -217,6 +218,7 @@ private:
     if (flow.loops().isLoopHeader(&to)) {
       loop = flow.loops().getLoopFor(&to);
       (loop->contains(&from) ? edge.repeats : edge.enters) = depthOf(*loop);
+      edge.loop = ordinals.lookup(&to);
     }
     if (const auto polling = polls.loops.find(loop); polling != polls.loops.end()) {
       edge.polling = polling->second.polling;
@@ -238,6 +240,7 @@ private:
   llvm::DenseMap<const Instruction*, uint32_t> sites;
   llvm::DenseMap<const llvm::Loop*, unsigned> loopIds;
   llvm::DenseMap<const BasicBlock*, uint32_t> starts;
+  llvm::DenseMap<const BasicBlock*, uint32_t> ordinals;
   std::vector<std::pair<const BasicBlock*, const BasicBlock*>> edgeEnds; ///< Target and join.
 };
 

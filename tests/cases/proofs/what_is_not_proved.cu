@@ -1,4 +1,4 @@
-// options: --prove
+// options: --prove --max-steps=300000
 // No sample races, and none of these may be called proved.
 
 // smemlint: block(64)
@@ -17,5 +17,5 @@ __global__ void rare_real(float scale) { // kernel: races=none-found
 // smemlint: block(64)
 __global__ void late_round(float* out, int rounds) { // kernel: races=none-found
   __shared__ float slot[64];
-  for (int round = 0; round < rounds; ++round) slot[round == 1000000007 ? 0 : threadIdx.x] = round;
+  for (long round = 0; round < rounds; ++round) slot[round * round == 1L << 60 ? 0 : threadIdx.x] = round;
 }

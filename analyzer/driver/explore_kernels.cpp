@@ -1,0 +1,146 @@
+#include "analyzer/driver/explore_kernels.h"
+
+#include "analyzer/explore/configurations.h"
+#include "analyzer/explore/explore.h"
+#include "analyzer/lower/lower.h"
+
+#include <llvm/Support/thread.h>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace smemlint {
+namespace {
+
+/// The instantiations and launches of one kernel mostly share their rare paths, and there may be hundreds.
+constexpr unsigned SearchesForKernel = 4;
+constexpr size_t KernelsForThread = 4;
+constexpr unsigned StackBytes = 64U << 20;
+
+class Explorer {
+public:
+  Explorer(const ParsedFile& file, const std::vector<const ParsedKernel*>& kernels, const Job& job,
+           const std::function<void(const KernelFacts&)>& found)
+      : file(file), kernels(kernels), job(job), found(found), results(kernels.size()) {
+    if (file.module)
+      lowerer.emplace(Lowerer::Source{*file.module, file.index, file.arrays, file.brokenFunctions},
+                      job.settings.limits);
+    for (size_t index = 0; index < kernels.size(); ++index)
+      groups[kernels[index]->kernel.location].unfinished.insert(index);
+  }
+
+  void work() {
+    for (;;) {
+      // Kernels share the functions that lowering changes, so it keeps their order.
+      std::unique_lock lock(lowering);
+      if (started == kernels.size()) return;
+      const size_t index = started++;
+      const auto lowered = lower(*kernels[index]);
+      lock.unlock();
+      if (const auto* cause = std::get_if<Related>(&lowered))
+        finish(index, {failureOf(kernels[index]->kernel, *cause)});
+      else
+        finish(index, factsOf(index, std::get<LoweredKernel>(lowered)));
+    }
+  }
+
+private:
+  /// The instantiations of one kernel.
+  struct Group {
+    unsigned searchesLeft = SearchesForKernel;
+    std::set<size_t> unfinished;
+  };
+
+  std::variant<LoweredKernel, Related> lower(const ParsedKernel& parsed) {
+    if (parsed.error) return *parsed.error;
+    if (!lowerer) return Related{{}, "the compiler generated no code for the file: " + file.errors.front().message};
+    return lowerer->lower(parsed.kernel);
+  }
+
+  /// A kernel's own comments go before the configuration.
+  std::vector<Annotation> annotationsFor(const Kernel& kernel) const {
+    for (const auto& [text, launch] : job.settings.launches) {
+      const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(text));
+      if (kernel.annotations.empty() && glob && glob->match(kernel.plainName)) return {launch};
+    }
+    return kernel.annotations;
+  }
+
+  std::vector<KernelFacts> factsOf(size_t index, const LoweredKernel& lowered) {
+    const ParsedKernel& parsed = *kernels[index];
+    const auto architecture = job.command.namesArchitecture ? std::optional(job.command.architecture) : std::nullopt;
+    const std::function<bool()> grants = [&] { return grantsSearch(index); };
+    const std::vector<Annotation> annotations = annotationsFor(parsed.kernel);
+    Runs runs(lowered);
+    std::vector<KernelFacts> facts;
+    const auto run = [&](const Launch* launch) {
+      if (annotations.empty())
+        facts.push_back(explore(parsed.kernel, launch, nullptr, runs, job.settings, architecture, grants));
+      for (const Annotation& annotation : annotations)
+        facts.push_back(explore(parsed.kernel, launch, &annotation, runs, job.settings, architecture, grants));
+    };
+    if (parsed.launches.empty()) run(nullptr);
+    for (const Launch& launch : parsed.launches)
+      for (const Launch& configuration :
+           job.settings.block ? std::vector{launch} : configurationsOf(launch, parsed.kernel.launchBound))
+        run(&configuration);
+    return facts;
+  }
+
+  /// The earlier instantiations have the first claim.
+  bool grantsSearch(size_t index) {
+    if (job.settings.prove) return true;
+    std::unique_lock lock(books);
+    Group& group = groups.at(kernels[index]->kernel.location);
+    changed.wait(lock, [&] { return group.searchesLeft == 0 || *group.unfinished.begin() == index; });
+    if (group.searchesLeft == 0) return false;
+    --group.searchesLeft;
+    changed.notify_all();
+    return true;
+  }
+
+  void finish(size_t index, std::vector<KernelFacts> facts) {
+    const std::scoped_lock lock(books);
+    groups.at(kernels[index]->kernel.location).unfinished.erase(index);
+    changed.notify_all();
+    results[index] = std::move(facts);
+    for (; delivered < results.size(); ++delivered) {
+      const auto ready = std::exchange(results[delivered], std::nullopt);
+      if (!ready) break;
+      llvm::for_each(*ready, found);
+    }
+  }
+
+  const ParsedFile& file;
+  const std::vector<const ParsedKernel*>& kernels;
+  const Job& job;
+  const std::function<void(const KernelFacts&)>& found;
+
+  std::mutex lowering;
+  std::optional<Lowerer> lowerer;
+  size_t started = 0;
+
+  std::mutex books;
+  std::condition_variable changed;
+  std::map<Location, Group> groups;
+  std::vector<std::optional<std::vector<KernelFacts>>> results;
+  size_t delivered = 0;
+};
+
+} // namespace
+
+KernelFacts failureOf(const Kernel& kernel, const Related& cause) {
+  return {.kernel = kernel, .block = {}, .gaps = {{{.at = cause.location}, cause.message}}, .failed = true};
+}
+
+void exploreKernels(const ParsedFile& file, const std::vector<const ParsedKernel*>& kernels, const Job& job,
+                    const std::function<void(const KernelFacts&)>& found) {
+  Explorer explorer(file, kernels, job, found);
+  std::vector<llvm::thread> helpers;
+  while (helpers.size() + 1 < std::min<size_t>(job.threads, kernels.size() / KernelsForThread))
+    helpers.emplace_back(std::optional(StackBytes), [&] { explorer.work(); });
+  explorer.work();
+  for (llvm::thread& helper : helpers) helper.join();
+}
+
+} // namespace smemlint

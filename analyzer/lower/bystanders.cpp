@@ -1,0 +1,69 @@
+#include "analyzer/lower/bystanders.h"
+
+#include "analyzer/lower/builtins.h"
+#include "analyzer/lower/primitive.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+
+namespace smemlint {
+namespace {
+
+bool mayPointToShared(const llvm::Value* value) {
+  if (const auto* pointer = llvm::dyn_cast<llvm::PointerType>(value->getType()))
+    if (const unsigned space = pointer->getAddressSpace();
+        space == llvm::NVPTXAS::ADDRESS_SPACE_SHARED || space == llvm::NVPTXAS::ADDRESS_SPACE_SHARED_CLUSTER)
+      return true;
+  return llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(value) &&
+         llvm::any_of(llvm::cast<llvm::User>(value)->operand_values(), mayPointToShared);
+}
+
+bool isHarmless(Opcode code) {
+  return code < Opcode::MapToRank || isCollective(code) || code == Opcode::Fence || code == Opcode::Assume ||
+         (code >= Opcode::Load && code <= Opcode::Atomic);
+}
+
+} // namespace
+
+std::optional<LaunchHints> Bystanders::hintsOf(llvm::Function& function) {
+  const auto summary = summaryOf(function);
+  return summary ? std::optional(LaunchHints{.usesAxis = summary->usesAxis}) : std::nullopt;
+}
+
+// A function that is still being looked at may matter, so recursion takes the long way.
+std::optional<Bystanders::Summary> Bystanders::summaryOf(llvm::Function& function) {
+  if (const auto [entry, added] = known.try_emplace(&function); !added) return entry->second;
+  if (function.isDeclaration() || brokenFunctions.contains(function.getName().str())) return std::nullopt;
+  lowerBuiltins(function, index);
+  Summary summary;
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (llvm::any_of(instruction.operand_values(), mayPointToShared) || (call && !addCall(*call, summary)))
+      return std::nullopt;
+  }
+  return known[&function] = summary;
+}
+
+bool Bystanders::addCall(const llvm::CallBase& call, Summary& summary) {
+  if (const auto primitive = primitiveOf(call)) {
+    if (primitive->code == Opcode::Special && primitive->mode.variant < variantOf(Special::BlockShape))
+      summary.readsAxis[primitive->mode.variant] = true;
+    return isHarmless(primitive->code) &&
+           !(primitive->mode.kind > SiteKind::Atomic && primitive->mode.kind != SiteKind::Control);
+  }
+  if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call))
+    return llvm::isa<llvm::MemIntrinsic>(call) || intrinsic->isAssumeLikeIntrinsic() ||
+           intrinsic->getIntrinsicID() == llvm::Intrinsic::trap ||
+           (call.doesNotAccessMemory() && !call.getType()->isVoidTy());
+  const auto callee = call.getCalledFunction() ? summaryOf(*call.getCalledFunction()) : std::nullopt;
+  if (!callee) return false;
+  const auto* location = call.getDebugLoc().get();
+  for (size_t axis = 0; axis < 3; ++axis)
+    summary.usesAxis[axis] |= callee->usesAxis[axis] ||
+                              (callee->readsAxis[axis] && location && !index.isLibrary(location->getFilename().str()));
+  return true;
+}
+
+} // namespace smemlint
