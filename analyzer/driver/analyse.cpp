@@ -28,6 +28,10 @@ std::string runJob(const Job& job) {
   // A file that has been edited once will probably be edited again.
   if (cached && (settings.expectsEdits || cached->isOutdatedBy(job.source.path, settings.unsaved)))
     parser.precompile(true);
+  // Each fix is verified by another parse, and to precompile later would take one more.
+  if (settings.fixes != FixEffort::None &&
+      readCurrent(job.source.path, settings.unsaved).find("__shared__") != std::string::npos)
+    parser.precompile(false);
   const FileResult result = analyseFile(job, parser, project);
   std::string report = jsonReport(result.report);
   if (cached) cached->store(report, result.dependencies);

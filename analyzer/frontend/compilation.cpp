@@ -60,6 +60,7 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const std::string& path
   // Lifetime markers would route every `break` and `return` through a switch that hides where they lead.
   std::vector<const char*> command{"clang++",
                                    "-fsyntax-only",
+                                   "-D__SMEMLINT__",
                                    "-O2",
                                    "-fno-strict-aliasing",
                                    "-Xclang",

@@ -99,8 +99,10 @@ private:
 } // namespace
 
 std::optional<std::string> acceptNvccSyntax(StringRef text) {
-  const bool mayNeedIt = text.contains("asm") || text.contains("< <") || text.contains("> >") ||
-                         text.contains("__device__ __shared__") || text.contains("__shared__ __device__");
+  // Every header comes through here, and memmem is several times as fast as StringRef::contains.
+  const auto has = [&](StringRef part) { return memmem(text.data(), text.size(), part.data(), part.size()); };
+  const bool mayNeedIt = has("asm") || has("< <") || (has("<<<") && has("> >")) ||
+                         (has("__shared__") && (has("__device__ __shared__") || has("__shared__ __device__")));
   return mayNeedIt ? Rewriter(text).run() : std::nullopt;
 }
 

@@ -33,6 +33,17 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> contents;
 };
 
+/// What Clang is to read, if that is not the bytes themselves. A header is opened twice in each of several parses.
+const std::optional<std::string>& adapted(StringRef bytes, uint64_t hash) {
+  thread_local std::map<uint64_t, std::optional<std::string>> known;
+  const auto [entry, added] = known.try_emplace(hash);
+  if (std::optional<std::string>& text = entry->second; added) {
+    text = convertToUtf8(bytes);
+    if (auto accepted = acceptNvccSyntax(text ? StringRef(*text) : bytes)) text = std::move(accepted);
+  }
+  return entry->second;
+}
+
 } // namespace
 
 SourceFiles::SourceFiles(const Project& project, const Unsaved& unsaved, const Limits& limits, std::string mainFile,
@@ -107,12 +118,11 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llv
                                           : llvm::MemoryBuffer::getMemBufferCopy(edited->second, name);
   if (!contents) return contents.getError();
 
-  dependencies.contents[name] = hashOf((*contents)->getBuffer());
+  const uint64_t hash = dependencies.contents[name] = hashOf((*contents)->getBuffer());
   const auto replaceBy = [&](const std::optional<std::string>& text) {
     if (text) *contents = llvm::MemoryBuffer::getMemBufferCopy(*text, name);
   };
-  replaceBy(convertToUtf8((*contents)->getBuffer()));
-  replaceBy(acceptNvccSyntax((*contents)->getBuffer()));
+  replaceBy(adapted((*contents)->getBuffer(), hash));
   if (name == mainFile && !trailer.empty()) replaceBy((*contents)->getBuffer().str() + trailer);
 
   auto described = vfs::Status::copyWithNewSize(*real, (*contents)->getBufferSize());

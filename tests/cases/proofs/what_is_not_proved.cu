@@ -16,6 +16,7 @@ __global__ void rare_real(float scale) { // kernel: races=none-found
 // The race needs more rounds than a run may take.
 // smemlint: block(64)
 __global__ void late_round(float* out, int rounds) { // kernel: races=none-found
-  __shared__ float slot[64];
-  for (long round = 0; round < rounds; ++round) slot[round * round == 1L << 60 ? 0 : threadIdx.x] = round;
+  __shared__ float slot[2][64];
+  for (int round = 0; round < rounds; ++round)
+    slot[(1u * round * round) >> 31][round == 1000000007 ? 0 : threadIdx.x] = round;
 }
