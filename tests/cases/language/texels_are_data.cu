@@ -12,6 +12,6 @@ __global__ void through_textures(cudaTextureObject_t image, cudaSurfaceObject_t 
 // smemlint: block(64)
 __global__ void stores_texels(cudaTextureObject_t image, float* out) {
   __shared__ float s[64];
-  s[threadIdx.x] = tex1Dfetch<float>(image, threadIdx.x);
+  s[threadIdx.x] = tex2DGrad<float>(image, threadIdx.x, 0, {}, {}) + tex1Dfetch<int>(image, 0);
   out[threadIdx.x] = s[63 - threadIdx.x]; // expect: error smem-missing-barrier
 }
