@@ -4,8 +4,11 @@
 #include "analyzer/explore/explore.h"
 #include "analyzer/lower/lower.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Support/thread.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -22,21 +25,17 @@ public:
   Explorer(const ParsedFile& file, const std::vector<const ParsedKernel*>& kernels, const Job& job,
            const std::function<void(const KernelFacts&)>& found)
       : file(file), kernels(kernels), job(job), found(found), results(kernels.size()) {
-    if (file.module)
-      lowerer.emplace(Lowerer::Source{*file.module, file.index, file.arrays, file.brokenFunctions},
-                      job.settings.limits);
     for (size_t index = 0; index < kernels.size(); ++index)
       groups[kernels[index]->kernel.location].unfinished.insert(index);
   }
 
-  void work() {
-    for (;;) {
-      // Kernels share the functions that lowering changes, so it keeps their order.
-      std::unique_lock lock(lowering);
-      if (started == kernels.size()) return;
-      const size_t index = started++;
-      const auto lowered = lower(*kernels[index]);
-      lock.unlock();
+  /// Each thread needs a module of its own.
+  void work(llvm::Module* module) {
+    std::optional<Lowerer> lowerer;
+    if (module)
+      lowerer.emplace(Lowerer::Source{*module, file.index, file.arrays, file.brokenFunctions}, job.settings.limits);
+    for (size_t index = started++; index < kernels.size(); index = started++) {
+      const auto lowered = lower(*kernels[index], lowerer);
       if (const auto* cause = std::get_if<Related>(&lowered))
         finish(index, {failureOf(kernels[index]->kernel, *cause)});
       else
@@ -51,7 +50,7 @@ private:
     std::set<size_t> unfinished;
   };
 
-  std::variant<LoweredKernel, Related> lower(const ParsedKernel& parsed) {
+  std::variant<LoweredKernel, Related> lower(const ParsedKernel& parsed, std::optional<Lowerer>& lowerer) const {
     if (parsed.error) return *parsed.error;
     if (!lowerer) return Related{{}, "the compiler generated no code for the file: " + file.errors.front().message};
     return lowerer->lower(parsed.kernel);
@@ -116,16 +115,21 @@ private:
   const Job& job;
   const std::function<void(const KernelFacts&)>& found;
 
-  std::mutex lowering;
-  std::optional<Lowerer> lowerer;
-  size_t started = 0;
-
+  std::atomic<size_t> started = 0;
   std::mutex books;
   std::condition_variable changed;
   std::map<Location, Group> groups;
   std::vector<std::optional<std::vector<KernelFacts>>> results;
   size_t delivered = 0;
 };
+
+std::string bitcodeOf(const llvm::Module& module) {
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  // Passes visit a value's uses in their order.
+  llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
+  return bytes;
+}
 
 } // namespace
 
@@ -137,9 +141,16 @@ void exploreKernels(const ParsedFile& file, const std::vector<const ParsedKernel
                     const std::function<void(const KernelFacts&)>& found) {
   Explorer explorer(file, kernels, job, found);
   std::vector<llvm::thread> helpers;
-  while (helpers.size() + 1 < std::min<size_t>(job.threads, kernels.size() / KernelsForThread))
-    helpers.emplace_back(std::optional(StackBytes), [&] { explorer.work(); });
-  explorer.work();
+  const size_t threads = file.module ? std::min<size_t>(job.threads, kernels.size() / KernelsForThread) : 1;
+  const std::string bitcode = threads > 1 ? bitcodeOf(*file.module) : "";
+  while (helpers.size() + 1 < threads)
+    helpers.emplace_back(std::optional(StackBytes), [&] {
+      llvm::LLVMContext context;
+      context.setDiscardValueNames(true);
+      if (const auto copy = llvm::expectedToOptional(llvm::parseBitcodeFile({bitcode, "device"}, context)))
+        explorer.work(copy->get());
+    });
+  explorer.work(file.module.get());
   for (llvm::thread& helper : helpers) helper.join();
 }
 

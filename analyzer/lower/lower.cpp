@@ -14,8 +14,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include <mutex>
-
 namespace smemlint {
 namespace {
 
@@ -93,7 +91,6 @@ struct Lowerer::State {
 
   Source source;
   Limits limits;
-  std::recursive_mutex mutex; ///< For everything of LLVM.
   Passes passes;
   Flattener flattener;
   Bystanders bystanders{source.index, source.brokenFunctions};
@@ -105,7 +102,6 @@ Lowerer::Lowerer(Source source, const Limits& limits) : state(std::make_unique<S
 Lowerer::~Lowerer() = default;
 
 std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
-  const std::scoped_lock lock(state->mutex);
   auto* original = state->source.module.getFunction(kernel.mangled);
   if (!original || original->isDeclaration()) return Related{kernel.location, "the compiler generated no code for it"};
   if (llvm::none_of(kernel.parameters, [](const Parameter& each) { return each.pointee.has_value(); }))
@@ -122,7 +118,6 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
   if (auto error = state->errorReachedBy(*original)) return std::move(*error);
 
   const std::shared_ptr<llvm::Function> kept(&cloneOf(*original), [this](llvm::Function* function) {
-    const std::scoped_lock lock(state->mutex);
     state->passes.forget(*function);
     function->eraseFromParent();
   });
@@ -150,9 +145,8 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
     findEscapes(written, *places, lowered.gaps);
     lowered.asWritten = decode(written, *layout, *places, {});
     const auto onFirstUse = [&](StoredValues stored) {
-      return [this, kept, layout, places, stored, program = std::optional<Program>()]() mutable -> const Program& {
+      return [kept, layout, places, stored, program = std::optional<Program>()]() mutable -> const Program& {
         if (program) return *program;
-        const std::scoped_lock lock(state->mutex);
         program = decode(*kept, *layout, *places, {.stored = stored});
         return *program;
       };

@@ -124,8 +124,9 @@ std::vector<llvm::GlobalVariable*> sharedVariablesOf(llvm::Function& function) {
   for (auto& instruction : llvm::instructions(function))
     for (llvm::Value* operand : instruction.operands()) collectShared(operand, seen);
   std::vector<llvm::GlobalVariable*> variables;
-  for (auto& global : function.getParent()->globals())
-    if (seen.contains(&global) && isSharedVariable(global)) variables.push_back(&global);
+  for (llvm::Value* each : seen)
+    if (isSharedVariable(*each)) variables.push_back(llvm::cast<llvm::GlobalVariable>(each));
+  llvm::sort(variables, [](const auto* left, const auto* right) { return left->getName() < right->getName(); });
   return variables;
 }
 

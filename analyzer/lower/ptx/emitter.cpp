@@ -64,8 +64,9 @@ void Emitter::replace(llvm::CallInst& call, StringRef text, llvm::ArrayRef<Value
   for (const auto& [input, result] : tied) builder.CreateStore(toBits(inputs[input]), outputs.at(nameOf(result)));
 
   // The statements may branch, so they get an open block of their own, which then leads to the rest.
-  auto* head = call.getParent();
-  auto* tail = head->splitBasicBlock(&call);
+  // It is the head that moves, so that the calls of a long block take linear time.
+  auto* tail = call.getParent();
+  auto* head = tail->splitBasicBlockBefore(&call);
   head->getTerminator()->eraseFromParent();
   builder.SetInsertPoint(head);
   for (const auto& next : *statements)
