@@ -160,4 +160,6 @@ class BadInput(Capped):
         tracing = ["strace", "-f", "-o", "calls", "-e", "trace=execve,openat"]
         self.call(*tracing, program.PROGRAM, *program.BUNDLED, "--no-cache", "a.cu", status=1)
         self.assertEqual(self.read("calls").count("execve("), 1)
-        self.assertNotRegex(self.read("calls"), r'O_WRONLY|O_CREAT|/p\.so"')
+        # Precompiled headers go to a file in memory.
+        calls = [line for line in self.read("calls").splitlines() if '"/proc/self/fd/' not in line]
+        self.assertNotRegex("\n".join(calls), r'O_WRONLY|O_CREAT|/p\.so"')

@@ -25,8 +25,7 @@ public:
   explicit Lowerer(Source source, const Limits& limits = {});
   ~Lowerer();
 
-  /// Gives the reason when the kernel has no usable code. The result may be used while this object lives, by one
-  /// thread, while another lowers the next kernel.
+  /// Gives the reason when the kernel has no usable code. The result may be used while this object lives.
   std::variant<LoweredKernel, Related> lower(const Kernel& kernel);
 
 private:
