@@ -81,7 +81,7 @@ std::optional<uint64_t> Sampler::acceptedExcess() const {
     constraints.push_back(exceeds(launch.sharedBytes, bytes));
     Bindings wanted = pinned;
     for (const auto* variable : variables) wanted[variable] = Unbounded;
-    return solver.satisfy(constraints, variables, std::move(wanted));
+    return solver.satisfy(constraints, variables, wanted);
   };
   const auto bindings = above(Unbounded / 2) ? std::nullopt : above(dynamicLimit);
   if (!bindings) return std::nullopt;

@@ -51,7 +51,7 @@ bool Bystanders::addCall(const llvm::CallBase& call, Summary& summary) {
     if (primitive->code == Opcode::Special && primitive->mode.variant < variantOf(Special::BlockShape))
       summary.readsAxis[primitive->mode.variant] = true;
     return isHarmless(primitive->code) &&
-           !(primitive->mode.kind > SiteKind::Atomic && primitive->mode.kind != SiteKind::Control);
+           (primitive->mode.kind <= SiteKind::Atomic || primitive->mode.kind == SiteKind::Control);
   }
   if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call))
     return llvm::isa<llvm::MemIntrinsic>(call) || intrinsic->isAssumeLikeIntrinsic() ||
