@@ -15,10 +15,11 @@ ODD_NAME = "src/a b,%é.cu"
 
 
 class WithTidy(InFolder):
-    def tidy(self, *arguments, checks="-*,smem-*", plugin=PLUGIN, status=0):
-        return self.call(
-            "clang-tidy-22", "-load", plugin, f"-checks={checks}", "-p", "clang", *arguments, status=status
-        ).stdout
+    def tidy(self, *arguments, checks="-*,smem-*", plugin=PLUGIN, wrapper=(), status=0):
+        # Stock clang-tidy has no sanitizer runtime, and frees little.
+        runtime = {"LD_PRELOAD": program.SANITIZER, "LSAN_OPTIONS": "detect_leaks=0"} if program.SANITIZER else {}
+        command = [*wrapper, "clang-tidy-22", "-load", plugin, f"-checks={checks}", "-p", "clang", *arguments]
+        return self.call(*command, status=status, env=os.environ | runtime).stdout
 
     def translate(self, *arguments):
         self.lint("--write-database", "clang", *arguments, status=0)
@@ -158,20 +159,8 @@ class Tidy(WithTidy):
 
     def test_file_is_analysed_once_for_all_checks(self):
         self.translate(".")
-        output = self.call(
-            "strace",
-            "-f",
-            "-e",
-            "trace=prctl",
-            "clang-tidy-22",
-            "-load",
-            PLUGIN,
-            "-checks=-*,smem-*",
-            "-p",
-            "clang",
-            "racy.cu",
-        )
-        self.assertEqual(output.stderr.count("PR_SET_PDEATHSIG"), 1)
+        self.tidy("racy.cu", wrapper=["strace", "-f", "-o", "calls", "-e", "trace=prctl"])
+        self.assertEqual(self.read("calls").count("PR_SET_PDEATHSIG"), 1)
 
 
 class Package(WithTidy):

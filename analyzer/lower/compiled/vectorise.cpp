@@ -71,6 +71,7 @@ public:
       open.clear();
       for (auto& instruction : *block) visit(instruction);
     }
+    if (pieces.empty()) return;
     for (auto& piece : pieces) piece.span.alignment = declaredAlignment(piece);
     cutChains(pieces, runs);
     joinPieces(pieces, flow.dominators(), [&](llvm::ArrayRef<Piece*> members, unsigned bytes, uint32_t used) {
