@@ -127,8 +127,11 @@ private:
   /// A vector is stored where its last element was, so the loads of its elements are no longer kept apart.
   static void sinkStore(Piece& first, Piece& last) {
     const auto readsBack = [&](const Piece& piece) { return !piece.isStore && piece.base == first.base; };
-    if (first.instruction->comesBefore(last.instruction) && std::none_of(&first, &last, readsBack))
-      first.instruction->moveBefore(last.instruction->getIterator());
+    if (first.instruction == last.instruction || std::any_of(&first, &last, readsBack)) return;
+    // comesBefore would number the whole block again after each move.
+    const Instruction* next = first.instruction;
+    while (next && next != last.instruction) next = next->getNextNode();
+    if (next) first.instruction->moveBefore(last.instruction->getIterator());
   }
 
   void visit(Instruction& instruction) {
