@@ -68,7 +68,7 @@ bool inputsSteerSync(const Program& program, const Survey& survey) {
 bool Search::mayUseSolver() {
   if (!Prover::mayFit(subject.lowered.asWritten, subject.effort())) return false;
   hasSearch = hasSearch || grantsSearch();
-  return hasSearch || subject.settings.prove;
+  return hasSearch;
 }
 
 bool Search::isWorthSolving() const {

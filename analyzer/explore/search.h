@@ -8,7 +8,7 @@ namespace smemlint {
 
 class Search {
 public:
-  /// Without `prove`, a launch that needs the solver asks `grantsSearch`, and goes without if that says no.
+  /// A launch that needs the solver asks `grantsSearch`, and goes without if that says no.
   Search(const Subject& subject, Survey& survey, const std::function<bool()>& grantsSearch)
       : subject(subject), survey(survey), grantsSearch(grantsSearch) {}
 

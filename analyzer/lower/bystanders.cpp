@@ -6,16 +6,12 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/NVPTXAddrSpace.h>
 
 namespace smemlint {
 namespace {
 
 bool mayPointToShared(const llvm::Value* value) {
-  if (const auto* pointer = llvm::dyn_cast<llvm::PointerType>(value->getType()))
-    if (const unsigned space = pointer->getAddressSpace();
-        space == llvm::NVPTXAS::ADDRESS_SPACE_SHARED || space == llvm::NVPTXAS::ADDRESS_SPACE_SHARED_CLUSTER)
-      return true;
+  if (inSharedSpace(*value)) return true;
   return llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(value) &&
          llvm::any_of(llvm::cast<llvm::User>(value)->operand_values(), mayPointToShared);
 }

@@ -146,8 +146,7 @@ std::variant<LoweredKernel, Related> Lowerer::lower(const Kernel& kernel) {
     lowered.asWritten = decode(written, *layout, *places, {});
     const auto onFirstUse = [&](StoredValues stored) {
       return [kept, layout, places, stored, program = std::optional<Program>()]() mutable -> const Program& {
-        if (program) return *program;
-        program = decode(*kept, *layout, *places, {.stored = stored});
+        if (!program) program = decode(*kept, *layout, *places, {.stored = stored});
         return *program;
       };
     };

@@ -14,10 +14,6 @@ constexpr llvm::StringLiteral WholeObject = "smemlint.whole";
 
 unsigned spaceOf(const llvm::Value& pointer) { return pointer.getType()->getPointerAddressSpace(); }
 
-bool inSharedSpace(const llvm::Value& pointer) {
-  return spaceOf(pointer) == SharedSpace || spaceOf(pointer) == ClusterSpace;
-}
-
 template <class Instruction> Order orderOfPlain(const Instruction& access) {
   if (access.isAtomic()) return orderOf(access.getOrdering());
   return access.isVolatile() ? Order::Volatile : Order::Plain;

@@ -12,6 +12,11 @@ constexpr unsigned SharedSpace = 3;
 constexpr unsigned ConstantSpace = 4;
 constexpr unsigned ClusterSpace = 7;
 
+inline bool inSharedSpace(const llvm::Value& value) {
+  const auto* pointer = llvm::dyn_cast<llvm::PointerType>(value.getType()->getScalarType());
+  return pointer && (pointer->getAddressSpace() == SharedSpace || pointer->getAddressSpace() == ClusterSpace);
+}
+
 constexpr llvm::StringLiteral ReservedName = "reserved shared memory";
 
 struct Primitive {

@@ -103,9 +103,6 @@ private:
   Slot cast() {
     const unsigned to = widthOf(instruction.getType());
     const Slot mask = values.constant(maskOf(to));
-    const auto isShared = [](const llvm::Type* type) {
-      return type->getPointerAddressSpace() == SharedSpace || type->getPointerAddressSpace() == ClusterSpace;
-    };
     switch (instruction.getOpcode()) {
     case Instruction::SExt: return op(Opcode::SignExtend, in(0), mask);
     case Instruction::FPTrunc:
@@ -117,8 +114,8 @@ private:
       return values.emit(Opcode::IntegerToReal, to, {op(Opcode::SignExtend, in(0), values.constant(maskOf(64)))},
                          {.flags = flag::Signed});
     case Instruction::AddrSpaceCast: {
-      const bool fromShared = isShared(instruction.getOperand(0)->getType());
-      if (fromShared == isShared(instruction.getType())) return in(0);
+      const bool fromShared = inSharedSpace(*instruction.getOperand(0));
+      if (fromShared == inSharedSpace(instruction)) return in(0);
       const Slot low = op(Opcode::And, in(0), values.constant(maskOf(32)));
       return fromShared ? op(Opcode::Or, low, values.constant(address::Shared)) : low;
     }
