@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
+from .evidence import SECTOR_RULE, measured_cost
 from .process import ValidationError, run
 from .record import Profile
 from .samples import FOLDER, Sample, Version, flags_of
@@ -59,11 +60,14 @@ class Analyzer:
     program: Path
     options: Sequence[str]
 
-    def analyse(self, source: Path, version: Version, *, prove: bool = False, fix: bool = False) -> Report:
+    def analyse_sample(self, sample: Sample, version: Version) -> Report:
+        return self.analyse(sample.path, version, prove=sample.prove, sectors=sample.cost == "sectors")
+
+    def analyse(self, source: Path, version: Version, *, prove: bool = False, fix: bool = False, sectors: bool = False) -> Report:
         # A mutant lies outside the folder that holds its headers.
         includes = [] if source.parent == FOLDER else [f"-I{FOLDER}"]
         options = ["--format", "json", "--arch", "sm_90a", *self.options, *(["--prove", "--notes"] if prove else [])]
-        options.append("--fix" if fix else "--fixes=none")
+        options += ["--fix" if fix else "--fixes=none", *(["--checks", SECTOR_RULE] if sectors else [])]
         finished = run([self.program, *options, source, "--", *flags_of(version), *includes])
         try:
             report: Report = json.loads(finished.stdout)
@@ -84,10 +88,13 @@ def lines_in(source: Path, finding: Finding) -> set[int]:
     return {place["line"] for place in [finding, *finding["related"]] if Path(place["file"]).name == source.name}
 
 
-def predicted_cost(report: Report) -> tuple[int, int] | None:
-    """The best and worst wavefronts of a block, for a sample with one kernel and one launch."""
+def predicted_cost(sample: Sample, report: Report) -> tuple[int, int] | None:
+    """The best and worst cost of a block, for a sample with one kernel and one launch."""
     if len(report["kernels"]) != 1 or report["kernels"][0]["status"] != "analysed":
         return None
+    if sample.cost == "sectors":
+        waste = sum(f["sectors"] - f["ideal_sectors"] for f in report["findings"] if f["rule"] == SECTOR_RULE)
+        return waste, waste
     kernel = report["kernels"][0]
     return kernel["wavefronts"], kernel["worst_wavefronts"] if kernel["cost"] == "range" else kernel["wavefronts"]
 
@@ -102,7 +109,8 @@ def cost_text(cost: tuple[int, int] | None) -> str:
 def check_cost(sample: Sample, report: Report, profile: Profile | None) -> Iterator[str]:
     if sample.cost is None or profile is None:
         return
-    measured = profile["wavefronts"] / profile["blocks"]
-    cost = predicted_cost(report)
-    if cost is None or not (cost == (measured, measured) if sample.cost == "exact" else cost[0] <= measured <= cost[1]):
-        yield f"predicted {cost_text(cost)}, measured {measured:g} wavefronts a block"
+    measured = measured_cost(sample, profile)
+    cost = predicted_cost(sample, report)
+    if cost is None or not (cost[0] <= measured <= cost[1] if sample.cost == "range" else cost == (measured, measured)):
+        unit = "wasted sectors" if sample.cost == "sectors" else "wavefronts"
+        yield f"predicted {cost_text(cost)}, measured {measured:g} {unit} a block"

@@ -59,10 +59,10 @@ def compare_sample(sample: Sample, entry: Entry | None, analyzer: Analyzer) -> O
         return Outcome(problems)
     flagged = flagged_lines(sample, entry)
     try:
-        faulty = analyzer.analyse(sample.path, "faulty", prove=sample.prove)
+        faulty = analyzer.analyse_sample(sample, "faulty")
         if sample.toolkit and faulty["toolkit"] is None:
             return Outcome([], skipped=True)
-        mended = analyzer.analyse(sample.path, "mended", prove=sample.prove)
+        mended = analyzer.analyse_sample(sample, "mended")
         problems += check_faulty(sample, faulty)
         problems += check_mended(sample, mended)
         problems += (f"faulty: {text}" for text in check_cost(sample, faulty, entry["faulty"]["profile"]))

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from .mutants import mutants_of
-from .record import Entry, Run
+from .record import Entry, Profile, Run
 from .samples import VERSIONS, Sample
 
 RACE_RULES = {"smem-race", "smem-missing-barrier"}
 CONFLICT_RULE = "smem-bank-conflict"
+SECTOR_RULE = "gmem-uncoalesced"
 
 
 def alarms(sample: Sample, run: Run) -> list[str]:
@@ -17,15 +18,29 @@ def alarms(sample: Sample, run: Run) -> list[str]:
     ]
 
 
-def has_conflicts(run: Run) -> bool:
-    return run["profile"] is not None and run["profile"]["wavefronts"] > run["profile"]["ideal_wavefronts"]
+def is_only_slow(sample: Sample) -> bool:
+    return bool({CONFLICT_RULE, SECTOR_RULE} & sample.expected().keys())
+
+
+def measured_cost(sample: Sample, profile: Profile) -> float:
+    """For each block."""
+    total = profile["sectors"] - profile["ideal_sectors"] if sample.cost == "sectors" else profile["wavefronts"]
+    return total / profile["blocks"]
+
+
+def has_waste(sample: Sample, run: Run) -> bool:
+    if (profile := run["profile"]) is None:
+        return False
+    if sample.cost == "sectors":
+        return profile["sectors"] > profile["ideal_sectors"]
+    return profile["wavefronts"] > profile["ideal_wavefronts"]
 
 
 def evidence(sample: Sample, entry: Entry) -> list[str]:
     """The ways in which the GPU showed the faulty version's fault."""
     faulty = entry["faulty"]
-    if CONFLICT_RULE in sample.expected():
-        return ["Nsight Compute"] if has_conflicts(faulty) else []
+    if is_only_slow(sample):
+        return ["Nsight Compute"] if has_waste(sample, faulty) else []
     return alarms(sample, faulty) + ([] if faulty["output"] == "ok" else [faulty["output"].split(":")[0]])
 
 
@@ -53,9 +68,9 @@ def contradictions(sample: Sample, entry: Entry) -> Iterator[str]:
         yield f"the mended version failed on the GPU: {mended['output']}"
     for name in alarms(sample, mended):
         yield f"{name} flags the mended version: {mended['sanitizer'][name]['first']}"
-    if CONFLICT_RULE in sample.expected():
-        if has_conflicts(mended):
-            yield "the mended version has bank conflicts on the GPU"
+    if is_only_slow(sample):
+        if has_waste(sample, mended):
+            yield f"the mended version has {'uncoalesced accesses' if sample.cost == 'sectors' else 'bank conflicts'}"
         if faulty["output"] != "ok" or alarms(sample, faulty):
             yield "the faulty version should be only slow, but is wrong on the GPU"
     if not evidence(sample, entry) and not sample.unconfirmed:

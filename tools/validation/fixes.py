@@ -118,9 +118,6 @@ def check(sample: Sample, fixed: Fixed | None, analyzer: Analyzer) -> Iterator[s
     edits, report = fix(sample, analyzer)
     if edits != (fixed["edits"] if fixed else []):
         yield f"--fix makes other edits than the recorded ones; run 'tools/validate fix {sample.name}'"
-    elif sample.fix_unmeasured:
-        if not fixed or fixed["measured"]:
-            yield "it has no fix that awaits a measurement; take 'fix_unmeasured' out of the manifest"
     elif fixed and (not fixed["measured"] or fixed["measured"]["hashes"] != sample.hashes()):
         yield f"its fix was not measured; run 'tools/validate --only-fixes {sample.name}' on a GPU"
     elif fixed and fixed["measured"]:
@@ -139,7 +136,7 @@ def table(samples: Sequence[Sample], analyzer: Analyzer | None) -> Iterator[str]
             continue
         faulty, fixed = measured["faulty"], measured["fixed"]
         if fixed["profile"] and faulty["microseconds"] and fixed["microseconds"]:
-            predicted = cost_text(predicted_cost(fix(sample, analyzer)[1])) if analyzer else "not run"
+            predicted = cost_text(predicted_cost(sample, fix(sample, analyzer)[1])) if analyzer else "not run"
             wavefronts = fixed["profile"]["wavefronts"] / fixed["profile"]["blocks"]
             speed_up = faulty["microseconds"] / fixed["microseconds"]
             yield f"| `{sample.name}` | {predicted} | {wavefronts:g} | {fixed['output']} | {speed_up:.2f}x |"
@@ -148,7 +145,5 @@ def table(samples: Sequence[Sample], analyzer: Analyzer | None) -> Iterator[str]
     yield ""
     yield f"Of {len(others)} samples with a fix for ordering, {sum(others)} then run right and pass the sanitizer."
     yield "The manifest names the sanitizer's verdicts that do not count, with the reason."
-    if unmeasured := [f"`{sample.name}`" for sample in samples if sample.fix_unmeasured]:
-        yield f"Not yet run on a GPU: what `--fix` makes of {', '.join(unmeasured)}."
     for gpu in sorted({each["measured"]["machine"]["gpu"] for each in fixes.values() if each["measured"]}):
         yield f"Measured on {gpu}."

@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from .process import ValidationError, run
-from .profiler import CONTROLS, IDEAL, WAVEFRONTS, check_permission
+from .profiler import CONTROLS, IDEAL, IDEAL_SECTORS, WAVEFRONTS, check_permission
 from .programs import Launch, Line
 from .toolkit import tool
 
 SECTORS = "memory_l2_theoretical_sectors_global"
-IDEAL_SECTORS = "memory_l2_theoretical_sectors_global_ideal"
 PER_INSTRUCTION = (WAVEFRONTS, IDEAL, SECTORS, IDEAL_SECTORS)
 NANOSECONDS = "gpu__time_duration.sum"
 

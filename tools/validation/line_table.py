@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .analyzer import Access, Analyzer, Finding, Kernel, Report
-from .evidence import CONFLICT_RULE
+from .evidence import CONFLICT_RULE, SECTOR_RULE
 from .process import ValidationError, run
 from .programs import Launch, Line, Program, digest_of
 
@@ -21,7 +21,6 @@ TOLERANCE = 0.1
 CONFLICTING = 1.25
 # The factor from which gmem-uncoalesced reports an access.
 UNCOALESCED = 2
-SECTOR_RULE = "gmem-uncoalesced"
 # A configuration would be a hint.
 OPTIONS = ("-j1", "--fixes=none", "--format", "json", "--notes", "--config", "none", "--checks", SECTOR_RULE)
 

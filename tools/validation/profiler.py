@@ -1,4 +1,4 @@
-"""Counts a program's shared-memory wavefronts with Nsight Compute."""
+"""Counts a program's shared-memory wavefronts and global-memory sectors with Nsight Compute."""
 
 import csv
 from pathlib import Path
@@ -16,12 +16,14 @@ COUNTERS = {
 BLOCKS = "launch__grid_size"
 WAVEFRONTS = "memory_l1_wavefronts_shared"
 IDEAL = "memory_l1_wavefronts_shared_ideal"
+SECTOR_COUNTERS = [f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st")]
+IDEAL_SECTORS = "memory_l2_theoretical_sectors_global_ideal"
 CONTROLS = ("--clock-control", "none", "--cache-control", "none")
 
 
 def profile(program: Path) -> Profile:
     """Profiles the program's first launch."""
-    metrics = ",".join([*COUNTERS.values(), BLOCKS, WAVEFRONTS, IDEAL])
+    metrics = ",".join([*COUNTERS.values(), BLOCKS, WAVEFRONTS, IDEAL, *SECTOR_COUNTERS, IDEAL_SECTORS])
     report = ["--csv", "--page", "raw", "--print-units", "base", "--section", "LaunchStats", "--metrics", metrics]
     return parse(run([tool("ncu"), *CONTROLS, "--launch-count", "1", *report, program]).text)
 
@@ -48,4 +50,6 @@ def parse(text: str) -> Profile:
         wavefronts=number(WAVEFRONTS),
         ideal_wavefronts=number(IDEAL),
         counters={name: number(metric) for name, metric in COUNTERS.items()},
+        sectors=sum(map(number, SECTOR_COUNTERS)),
+        ideal_sectors=number(IDEAL_SECTORS),
     )

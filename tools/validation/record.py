@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from .samples import FOLDER
 
@@ -21,14 +21,17 @@ class Machine(TypedDict):
 
 
 class Profile(TypedDict):
-    """Shared-memory wavefronts of one launch, over all its blocks."""
+    """The counts of one launch, over all its blocks."""
 
     blocks: int
-    # Sums over the instructions.
+    # Of shared memory, summed over the instructions.
     wavefronts: int
     ideal_wavefronts: int
     # The hardware counters: load, store, atomic, and all shared traffic.
     counters: dict[str, int]
+    # Of global memory: the hardware counters of loads and stores, and the instructions' ideal.
+    sectors: NotRequired[int]
+    ideal_sectors: NotRequired[int]
 
 
 class Verdict(TypedDict):

@@ -37,14 +37,13 @@ class Sample:
     toolkit: bool = False
     # Runs only on compute capability 9.0.
     hopper: bool = False
-    # Profiled and timed. The prediction must equal the measurement, or be a range that holds it.
-    cost: Literal["exact", "range"] | None = None
+    # Profiled and timed. The prediction must equal the measurement, or be a range that holds it. "sectors" is exact
+    # too, and counts the sectors of global memory beyond the ideal in place of wavefronts.
+    cost: Literal["exact", "range", "sectors"] | None = None
     # Its finding is a note that only a proof gives.
     prove: bool = False
     # Why a GPU shows nothing wrong with the faulty version.
     unconfirmed: str | None = None
-    # Its recorded edits have not run on a GPU. The table of fixes says so.
-    fix_unmeasured: bool = False
     # The sanitizer's tools that flag the mended version, each with the reason. Their verdicts here count for nothing.
     false_alarms: dict[str, str] = field(default_factory=dict)
     # The same for what `smemlint --fix` makes of the faulty version.
@@ -78,7 +77,7 @@ class Sample:
         """For each rule that the faulty version breaks, the lines where its finding belongs."""
         marked: dict[str, set[int]] = {}
         for number, line in self.lines("faulty"):
-            if match := re.search(r"// expect: (smem-[a-z-]+)", line):
+            if match := re.search(r"// expect: ([sg]mem-[a-z-]+)", line):
                 marked.setdefault(match[1], set()).add(number)
         if not marked:
             raise ValidationError(f"{self.path} has no line marked '// expect: smem-...'")

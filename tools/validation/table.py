@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from .analyzer import Analyzer, cost_text, predicted_cost, serious
-from .evidence import CONFLICT_RULE, evidence, flagged_lines, staleness
+from .evidence import CONFLICT_RULE, evidence, flagged_lines, measured_cost, staleness
 from .process import ValidationError
 from .record import Entry, Record
 from .samples import VERSIONS, Sample
@@ -16,20 +16,20 @@ HEADINGS = ("Rule", "Sample", "Predicted", "Measured", "Evidence", "Speed-up of 
 def predicted(sample: Sample, analyzer: Analyzer | None) -> str:
     if analyzer is None:
         return "not run"
-    reports = [analyzer.analyse(sample.path, version, prove=sample.prove) for version in VERSIONS]
+    reports = [analyzer.analyse_sample(sample, version) for version in VERSIONS]
     if sample.toolkit and reports[0]["toolkit"] is None:
         return "not run"
     if sample.cost:
-        return " → ".join(cost_text(predicted_cost(report)) for report in reports)
+        return " → ".join(cost_text(predicted_cost(sample, report)) for report in reports)
     severities = [{f["severity"] for f in serious(report) if f["rule"] != CONFLICT_RULE} for report in reports]
     return " → ".join(min(found, default="clean") for found in severities)
 
 
-def measured(entry: Entry) -> str:
+def measured(sample: Sample, entry: Entry) -> str:
     cells = []
     for version in VERSIONS:
         profile = entry[version]["profile"]
-        cells.append(f"{profile['wavefronts'] / profile['blocks']:g}" if profile else entry[version]["output"])
+        cells.append(f"{measured_cost(sample, profile):g}" if profile else entry[version]["output"])
     return " → ".join(cells)
 
 
@@ -43,7 +43,7 @@ def row(sample: Sample, entry: Entry, analyzer: Analyzer | None) -> Sequence[str
         ", ".join(f"`{rule}`" for rule in sample.expected()),
         f"`{sample.name}`: {sample.shows}",
         predicted(sample, analyzer),
-        measured(entry),
+        measured(sample, entry),
         ", ".join(evidence(sample, entry)) or f"none: {sample.unconfirmed or 'unexplained'}",
         speed_up(entry),
     )
@@ -57,7 +57,8 @@ def table(samples: Sequence[Sample], record: Record, analyzer: Analyzer | None) 
         yield f"| {' | '.join(cells)} |"
     entries = [record[sample.name] for sample in samples]
     yield ""
-    yield "Cells read faulty → mended. Bare numbers are shared-memory wavefronts for each block."
+    yield "Cells read faulty → mended. Bare numbers are shared-memory wavefronts for each block, and for"
+    yield "`gmem-uncoalesced` the sectors beyond the ideal."
     flagged = sum(len(flagged_lines(sample, record[sample.name])) for sample in samples)
     judged = sum(len(record[sample.name]["mutants"]) for sample in samples if "racecheck" not in sample.false_alarms)
     yield f"racecheck flagged {flagged} of the {judged} mutants that it can judge."
