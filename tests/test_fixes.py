@@ -65,7 +65,6 @@ class Layouts(Fixing):
         for use, reason in (
             ("((size_t)&tile[0][0] & 1)", "address is taken on line 6"),
             ("[](float* all) { return all[40]; }((float*)tile)", "used as a pointer"),
-            ("float2(reinterpret_cast<float2&>(tile[0][0])).y", "no edit is offered"),
             ("[](float& first) { return (&first)[40]; }(tile[0][0])", "address is taken"),
             ("[](float (&all)[32][32]) { return all[0][0]; }(tile)", "used as a whole"),
             ("tile[0][32 + x]", "a subscript may leave its row"),

@@ -58,6 +58,26 @@ class Edits(Fixing):
         wider = FLAT.replace("32 * 32]", "32 * (32 + 1)]").replace("tile[y * 32", "tile[y * (32 + 1)")
         self.assertEqual(self.fixed(FLAT), wider.replace("tile[x * 32", "tile[x * (32 + 1)"))
 
+    def test_layout_that_removes_most_of_a_conflict(self):
+        text = """__global__ void k(int* out) {
+  __shared__ volatile int s[4096];
+  for (int i = threadIdx.x; i < 4096; i += 32) s[i] = i;
+  __syncthreads();
+  for (int stride = 1; stride <= 128; stride *= 2) out[threadIdx.x] += s[threadIdx.x * stride];
+}
+void launch(int* out) { k<<<1, 32>>>(out); }
+"""
+        (fix,) = self.fixes(text)
+        self.assertIn("removes most of the conflict", fix["message"])
+        # The stores take 128 and the eight loads 8 at best. One swizzle leaves the two widest strides 2 and 4 ways.
+        self.assert_has(fix["saving"], wavefronts_before=128 + 63 + 2 * 32, wavefronts_after=128 + 6 + 2 + 4)
+        self.assertNotEqual(fix["edits"], [])
+
+    def test_swizzle_keeps_pairs_that_are_read_as_one(self):
+        fixed = self.fixed(COLUMNS.replace("[x][y];", "[x][y] + float2((float2&)tile[0][0]).y;"), status=1)
+        self.assertIn("byte ^ (byte / 128 % 16 * 8)", fixed)
+        self.assertIn("tile_at((float2&)tile[0][0])", fixed)
+
     def test_column_that_an_argument_bounds_gets_a_function(self):
         loop = "for (int j = 0; j < n; ++j) out[y * 32 + x] += tile[x * 32 + j];"
         text = FLAT.replace("out[y * 32 + x] = tile[x * 32 + y];", loop).replace("out) {\n", "out, int n) {\n")

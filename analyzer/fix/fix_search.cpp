@@ -24,6 +24,8 @@ constexpr Budget Thorough{.analyses = 500, .steps = 2'000'000'000};
 /// Lowering a kernel takes about as long as this many steps.
 constexpr uint64_t StepsForKernel = 50'000;
 constexpr unsigned SolverLimitForEdit = 1'000'000;
+/// Of an array's waste: what a layout must save if it leaves the finding.
+constexpr uint64_t LesseningPercent = 50;
 /// For the further barriers that one fix may need.
 constexpr unsigned MaxFollowUps = 2;
 constexpr size_t ProposalsForFollowUp = 4;
@@ -232,6 +234,15 @@ private:
     return {};
   }
 
+  /// The strides of a scan or a butterfly leave every simple layout some conflict, and most of it can still go.
+  bool mends(const Attempt& attempt, const Finding& finding) const {
+    if (removes(attempt, finding)) return true;
+    const KernelReport* after = entriesOf(finding, attempt).second;
+    const uint64_t waste = target::wasteIn(*finding.traffic, finding.element.array);
+    return after && after->status == Status::Analysed &&
+           after->wavefronts.taken + (waste * LesseningPercent / 100) < finding.traffic->wavefronts;
+  }
+
   Fix describe(rules::Proposal proposal, const Finding& finding, const Attempt& attempt) const {
     const KernelReport& after = *entriesOf(finding, attempt).second;
     proposal.saving->before = finding.traffic->wavefronts;
@@ -242,7 +253,8 @@ private:
           after.arrays[access.witness.elements[0].array].name == finding.conflict->array &&
           (!proposal.banks || access.witness.map->turns() > proposal.banks->turns()))
         proposal.banks = access.witness.map;
-    proposal.message += " removes the conflict: " + rules::savingText(*proposal.saving, true);
+    proposal.message += (removes(attempt, finding) ? " removes the conflict: " : " removes most of the conflict: ") +
+                        rules::savingText(*proposal.saving, true);
     return verified(std::move(proposal));
   }
 
@@ -263,8 +275,9 @@ private:
       const KernelReport* after = entriesOf(worst, *result).second;
       if (!result->regression && (!after || after->wavefronts.taken >= least))
         result->regression = {"the compiler then merges fewer accesses, and nothing is gained"};
-      if (!result->regression && llvm::none_of(group, [&](const Finding* each) { return removes(*result, *each); }))
-        result->regression = {"it only lessens the conflict"};
+      const auto isMended = [&](const Finding* each) { return mends(*result, *each); };
+      if (!result->regression && llvm::none_of(group, isMended))
+        result->regression = {"most of the conflict would remain"};
       if (!result->regression) {
         const auto [known, added] = probes.try_emplace(probe);
         auto& probed = known->second;
@@ -282,7 +295,7 @@ private:
     }
     if (!best) return reason;
     for (Finding* each : group)
-      if (removes(best->second, *each) && entriesOf(*each, best->second).second)
+      if (mends(best->second, *each) && entriesOf(*each, best->second).second)
         each->fixes = {describe(*best->first, *each, best->second)};
     return "";
   }

@@ -53,4 +53,14 @@ std::optional<uint64_t> wavefrontsWith(const Traffic& traffic, uint32_t array, c
   return traffic.wavefronts - (before - after);
 }
 
+uint64_t wasteIn(const Traffic& traffic, uint32_t array) {
+  uint64_t waste = 0;
+  for (const Pattern& pattern : traffic.patterns) {
+    if (pattern.array != array) continue;
+    const Cost cost = costOf(traffic.model, pattern.access);
+    waste += pattern.count * (cost.wavefronts - cost.ideal);
+  }
+  return waste;
+}
+
 } // namespace smemlint::target

@@ -50,4 +50,7 @@ struct Relayout {
 /// The kernel's wavefronts. Nothing if they are no fewer, or if the layout breaks a vector that the source asks for.
 std::optional<uint64_t> wavefrontsWith(const Traffic& traffic, uint32_t array, const Relayout& layout);
 
+/// The wavefronts that the accesses to one array take beyond their ideal.
+uint64_t wasteIn(const Traffic& traffic, uint32_t array);
+
 } // namespace smemlint::target
