@@ -195,4 +195,10 @@ void optimiseAsNvcc(llvm::Function& kernel, const device::Layout& layout, device
   unrollAsPtxas(kernel, passes);
 }
 
+void optimiseAsPtxas(llvm::Function& kernel, const device::Layout& layout, device::Passes& passes) {
+  runKeepingLines(kernel, passes, "loop-simplify,lcssa");
+  vectoriseAsNvvm(kernel, layout);
+  unrollAsPtxas(kernel, passes);
+}
+
 } // namespace smemlint::codegen

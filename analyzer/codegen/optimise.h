@@ -8,4 +8,7 @@ namespace smemlint::codegen {
 
 void optimiseAsNvcc(llvm::Function& kernel, const device::Layout& layout, device::Passes& passes);
 
+/// The last of those steps alone, for a kernel that comes as PTX.
+void optimiseAsPtxas(llvm::Function& kernel, const device::Layout& layout, device::Passes& passes);
+
 } // namespace smemlint::codegen

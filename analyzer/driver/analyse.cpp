@@ -116,6 +116,7 @@ llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Set
 void precompileHeaders(const std::string& path, const Settings& settings) {
   if (const auto plan = llvm::expectedToOptional(project::planFor({path}, settings)))
     for (const project::Job& job : plan->jobs) {
+      if (project::isPtxName(job.source.path)) continue;
       const sources::Project project(job.source.folder);
       driver::Parser(job, project).precompile(true);
     }

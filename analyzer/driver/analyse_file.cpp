@@ -2,6 +2,7 @@
 
 #include "analyzer/driver/analyse_kernels.h"
 #include "analyzer/driver/host_program.h"
+#include "analyzer/driver/ptx_file.h"
 #include "analyzer/findings/fingerprints.h"
 #include "analyzer/findings/grouping.h"
 #include "analyzer/findings/ranking.h"
@@ -60,14 +61,11 @@ void unifyPaths(Report& report) {
   }
 }
 
-Report analyseVariant(Reading& reading, const sources::Project& project) {
-  const project::Job& job = reading.job;
+using AddFixes = llvm::function_ref<void(std::vector<Finding>& wanted, Report& report, const SourceLines& lines)>;
+
+Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources::Project& project, AddFixes addFixes) {
   const Settings& settings = job.settings;
-  Parser& parser = reading.parser;
-  cuda::ParsedFile& parsed = reading.parsed;
-  HostLinker linker(job, project);
   const SourceLines lines([&](const std::string& path) { return sources::readCurrent(path, settings.unsaved); });
-  linker.addLaunches(parsed, settings.unsaved);
   Report report =
       analyseKernels(parsed, job, [&](const std::string& name) { return job.selection.kernels.match(name); });
   parsed.module.reset();
@@ -79,17 +77,7 @@ Report analyseVariant(Reading& reading, const sources::Project& project) {
            !suppressions.silence(finding);
   });
   wanted = findings::mergeAndRank(std::move(wanted));
-  const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels) {
-    project::Job again = job;
-    again.settings = edited;
-    cuda::ParsedFile file = parser.parse(edited.unsaved, true);
-    linker.addLaunches(file, edited.unsaved);
-    return fix::Reanalysis{std::move(file.outline), analyseKernels(file, again, kernels)};
-  };
-  if (settings.fixes != FixEffort::None)
-    report.files.front().fixesCutShort =
-        !fix::addFixes(wanted, {job.source.path, settings, parsed.outline, parsed.index, parsed.dependencies, report,
-                                lines, analyseAgain, [&] { parser.precompile(false); }});
+  if (addFixes && settings.fixes != FixEffort::None) addFixes(wanted, report, lines);
   for (Finding& finding : wanted) {
     finding.fingerprint = findings::fingerprintOf(finding, project, lines);
     finding.vendoredFingerprints = findings::vendoredFingerprintsOf(finding, project, lines);
@@ -108,9 +96,39 @@ Report analyseVariant(Reading& reading, const sources::Project& project) {
   return report;
 }
 
+Report analyseVariant(Reading& reading, const sources::Project& project) {
+  const project::Job& job = reading.job;
+  Parser& parser = reading.parser;
+  cuda::ParsedFile& parsed = reading.parsed;
+  HostLinker linker(job, project);
+  linker.addLaunches(parsed, job.settings.unsaved);
+  const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels) {
+    project::Job again = job;
+    again.settings = edited;
+    cuda::ParsedFile file = parser.parse(edited.unsaved, true);
+    linker.addLaunches(file, edited.unsaved);
+    return fix::Reanalysis{std::move(file.outline), analyseKernels(file, again, kernels)};
+  };
+  return reportOn(parsed, job, project, [&](std::vector<Finding>& wanted, Report& report, const SourceLines& lines) {
+    report.files.front().fixesCutShort =
+        !fix::addFixes(wanted, {job.source.path, job.settings, parsed.outline, parsed.index, parsed.dependencies,
+                                report, lines, analyseAgain, [&] { parser.precompile(false); }});
+  });
+}
+
+/// An edit of the source could not be verified without compiling it, so PTX gets none.
+FileResult analysePtx(project::Job job, const sources::Project& project) {
+  job.settings.fixes = FixEffort::None;
+  cuda::ParsedFile parsed = readPtxFile(job);
+  Report report = reportOn(parsed, job, project, nullptr);
+  report.files.front().isPtx = true;
+  return {std::move(report), std::move(parsed.dependencies)};
+}
+
 } // namespace
 
 FileResult analyseFile(const project::Job& job, const sources::Project& project, Precompiling precompiling) {
+  if (project::isPtxName(job.source.path)) return analysePtx(job, project);
   std::vector<Report> reports;
   Variants variants = forEachVariant(job, project, precompiling,
                                      [&](Reading& reading) { reports.push_back(analyseVariant(reading, project)); });

@@ -5,6 +5,7 @@
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/host_marks.h"
 #include "analyzer/project/inputs.h"
+#include "rules/common/languages.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -156,6 +157,7 @@ private:
         finding.rule = rule.id;
         finding.kernel = facts.kernel.name;
         addVendoredLines(finding, facts);
+        rules::fitToLanguage(finding, facts.kernel.language);
         result.findings.push_back(std::move(finding));
       }
   }

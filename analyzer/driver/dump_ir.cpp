@@ -1,5 +1,6 @@
 #include "analyzer/driver/dump_ir.h"
 
+#include "analyzer/driver/ptx_file.h"
 #include "analyzer/driver/traced_launches.h"
 #include "analyzer/driver/variants.h"
 #include "analyzer/ir/text/text.h"
@@ -30,9 +31,7 @@ llvm::Expected<std::string> textOf(const cuda::ParsedKernel& parsed, lower::Lowe
   return ir::print({lowered->arrays, view == View::AsWritten ? lowered->asWritten : lowered->asCompiled});
 }
 
-void addTo(Dump& dump, const Reading& reading, View view) {
-  const project::Job& job = reading.job;
-  const cuda::ParsedFile& file = reading.parsed;
+void addTo(Dump& dump, const project::Job& job, const cuda::ParsedFile& file, View view) {
   for (const Related& error : file.errors)
     dump.failures.push_back(fmt::format("{}:{}: {}", error.location.file, error.location.line, error.message));
   if (!file.module) return;
@@ -49,10 +48,13 @@ void addTo(Dump& dump, const Reading& reading, View view) {
   }
 }
 
-Dump dumpOf(const project::Job& job, View view) {
+Dump dumpOf(project::Job job, View view) {
   Dump dump;
-  forEachVariant(job, sources::Project(job.source.folder), Precompiling::Never,
-                 [&](const Reading& reading) { addTo(dump, reading, view); });
+  if (project::isPtxName(job.source.path))
+    addTo(dump, job, readPtxFile(job), view);
+  else
+    forEachVariant(job, sources::Project(job.source.folder), Precompiling::Never,
+                   [&](const Reading& reading) { addTo(dump, reading.job, reading.parsed, view); });
   return dump;
 }
 

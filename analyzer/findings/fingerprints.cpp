@@ -23,7 +23,9 @@ std::string fingerprintOf(const Finding& finding, const sources::Project& projec
   const std::string real = sources::realPathOf(finding.location.file);
   StringRef path = real;
   if (!path.consume_front(project.folder() + "/")) path = path.substr(path.rfind('/') + 1);
-  std::string code = StringRef(sources.at(finding.location.file, finding.location.line)).split("//").first.str();
+  std::string code = StringRef(sources.at(finding.location.file, finding.location.line))
+                         .split(isPython(path) ? "#" : "//")
+                         .first.str();
   std::erase_if(code, llvm::isSpace);
   // Which of several kernels gives the witness can change with any edit.
   const StringRef kernel = withoutArguments(finding.kernel);

@@ -13,6 +13,7 @@
 #include "analyzer/lower/local_pointers.h"
 #include "analyzer/lower/operands.h"
 #include "analyzer/lower/prepare.h"
+#include "analyzer/lower/raised_pointers.h"
 #include "analyzer/lower/unseen_effects.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -134,6 +135,12 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory follow
   auto& written = *kept;
   exposeArguments(written, kernel);
   tidy(written, passes);
+  const bool isPtx = state->source.index.isOfPtx();
+  if (isPtx) {
+    mapPeerAddresses(written);
+    for (unsigned round = 0; round < MaxPointerDepth && raisePointers(written); ++round) tidy(written, passes);
+    passes.run(written, "lower-switch,fix-irreducible");
+  }
   for (unsigned round = 0; round < MaxPointerDepth && forwardLocalPointers(written); ++round) tidy(written, passes);
   if (readTensorMaps(written)) tidy(written, passes);
   mapPeerAddresses(written);
@@ -170,7 +177,7 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory follow
   if (!lowered.trivial || followsGlobal) {
     codegen::splitStructCopies(compiled);
     expandCopies(compiled, 4, passes);
-    codegen::optimiseAsNvcc(compiled, *layout, passes);
+    (isPtx ? codegen::optimiseAsPtxas : codegen::optimiseAsNvcc)(compiled, *layout, passes);
     passes.run(compiled, Canonicalise);
   }
   if (!lowered.trivial) lowered.asCompiled = decode(compiled, *layout, *places, {.merge = true});

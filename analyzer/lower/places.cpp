@@ -50,6 +50,8 @@ Place Places::of(const llvm::DILocation* innermost) {
       place.statement = index.statementAround(frame);
     }
   }
+  if (const unsigned line = innermost && index.isOfPtx() ? innermost->getDiscriminator() : 0)
+    (place.at.line == 0 ? place.at : place.ptx) = {.file = index.ptxFile(), .line = line, .column = 1};
   if (place.at.line == 0) place.at = place.statement = fallback;
   return entry->second = place;
 }

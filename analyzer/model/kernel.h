@@ -37,6 +37,7 @@ struct SharedArray {
   bool dynamic = false;
   bool filledByCaller = false;
   bool libraryStorage = false; ///< A library declares it, or declares its type as opaque storage.
+  bool isUntyped = false;      ///< PTX declares it as bytes, whatever it holds.
 };
 
 /// One scalar that the host passes: a parameter, a field of one (`config.width`), or a device variable that it sets.
@@ -72,6 +73,9 @@ struct Annotation {
   std::optional<std::string> templateArguments;
 };
 
+/// Of the source in which findings stand.
+enum class Language : uint8_t { Cuda, Python, Ptx };
+
 struct Kernel {
   std::string name; ///< With scope and template arguments.
   std::string plainName;
@@ -83,6 +87,7 @@ struct Kernel {
   std::optional<unsigned> launchBound;
   std::optional<Dim3> cluster;
   std::vector<Annotation> annotations;
+  Language language = Language::Cuda;
 };
 
 } // namespace smemlint::inline model

@@ -39,6 +39,7 @@ struct FileReport {
   std::vector<Variant> variants;
   std::vector<Related> removed; ///< The directives that remove shared-memory code in every variant, with their text.
   std::vector<std::string> standIns; ///< The frameworks for which the bundled headers stood in.
+  bool isPtx = false;
 };
 
 struct KernelReport {

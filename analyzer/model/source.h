@@ -21,6 +21,8 @@ struct Location {
   }
 };
 
+inline bool isPython(std::string_view path) { return path.ends_with(".py"); }
+
 /// Stands in asm text for the bare `%` of a register's name, which nvcc accepts and Clang does not.
 constexpr char HiddenPercent = '`';
 
@@ -31,6 +33,7 @@ struct Place {
   Location statement;            ///< The start of the statement around `at`.
   Location library;              ///< The instruction's own position, when that lies in a system header.
   Location vendored;             ///< The innermost frame in a vendored library, if `at` is the user's call of that.
+  Location ptx;                  ///< The instruction's own line, if the input is PTX and `at` lies in its source.
 };
 
 } // namespace smemlint::inline model

@@ -16,6 +16,11 @@ public:
   void addAccess(const Location& reported, const Location& written) { accesses.emplace(reported, written); }
   void addStatement(const Location& begin, const Location& end) { statements.emplace(begin, end); }
 
+  /// The input is PTX, and the discriminator of a debug location is a line of it.
+  void setPtxFile(std::string file) { ptx = std::move(file); }
+
+  const std::string& ptxFile() const { return ptx; }
+  bool isOfPtx() const { return !ptx.empty(); }
   const std::set<std::string>& libraryFiles() const { return libraries; }
   bool isLibrary(const std::string& file) const { return libraries.contains(file); }
   /// Someone else's code that is no system header. Its kernels are analysed, but findings stand at the user's calls.
@@ -24,6 +29,7 @@ public:
   Location statementAround(const Location& inside) const;
 
 private:
+  std::string ptx;
   std::set<std::string> libraries;
   std::set<std::string> vendored;
   std::map<Location, Location> accesses;

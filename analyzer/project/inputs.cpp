@@ -74,8 +74,10 @@ void addFolder(const std::string& folder, const std::vector<std::string>& compil
   std::map<std::string, std::string> unreadable;
   std::map<std::string, std::string> cudaFiles;
   std::map<std::string, std::string> otherFiles;
+  std::vector<std::string> ptxFiles;
   IncludeGraph graph(folder);
   for (const std::string& file : sources::listFiles(folder, unreadable)) {
+    if (isPtxName(file) && !StringRef(file).contains("CMakeFiles/")) ptxFiles.push_back(file);
     const std::string extension = path::extension(file).lower();
     if (StringRef(file).contains("CMakeFiles/") || !isSourceName(file)) continue;
     const std::string real = sources::realPathOf(file);
@@ -85,6 +87,9 @@ void addFolder(const std::string& folder, const std::vector<std::string>& compil
       otherFiles.emplace(real, file);
   }
   for (const auto& [name, reason] : unreadable) sources.push_back({name, folder, reason});
+  // Beside sources, PTX is what a build has left.
+  if (cudaFiles.empty() && otherFiles.empty())
+    for (const std::string& file : ptxFiles) sources.push_back(sourceAt(file, folder));
 
   // A file that another includes is analysed there, where it has what it needs. Of a cycle, the first is taken.
   std::set<std::string> reached;
@@ -131,6 +136,8 @@ llvm::Expected<std::vector<Source>> findSources(const std::vector<std::string>& 
   std::ranges::sort(sources, {}, &Source::path);
   return sources;
 }
+
+bool isPtxName(StringRef path) { return path.ends_with_insensitive(".ptx"); }
 
 bool isSourceName(StringRef path) {
   const std::string extension = path::extension(path).lower();

@@ -17,6 +17,7 @@ llvm::Expected<std::vector<Source>> findSources(const std::vector<std::string>& 
 
 /// Whether its extension is that of CUDA or C++ text.
 bool isSourceName(llvm::StringRef path);
+bool isPtxName(llvm::StringRef path);
 
 /// The nearest CUDA source of the project that includes the header, judged by the text alone.
 std::optional<std::string> findIncluder(const std::string& header);

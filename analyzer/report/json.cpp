@@ -114,7 +114,8 @@ Json jsonOf(const FileReport& file) {
           {"fixes_cut_short", file.fixesCutShort},
           {"variants", jsonOf(file.variants)},
           {"removed", jsonOf(file.removed)},
-          {"stand_ins", file.standIns}};
+          {"stand_ins", file.standIns},
+          {"optimised", file.isPtx}};
 }
 
 Json jsonOf(const Timeline& timeline) { return {{"thread", timeline.thread}, {"events", jsonOf(timeline.events)}}; }

@@ -87,7 +87,8 @@ FileReport fileIn(const Json& json) {
           .fixesCutShort = json.value("fixes_cut_short", false),
           .variants = each(json.value("variants", Json::array()), variantIn),
           .removed = each(json.value("removed", Json::array()), noteIn),
-          .standIns = json.value("stand_ins", std::vector<std::string>())};
+          .standIns = json.value("stand_ins", std::vector<std::string>()),
+          .isPtx = json.value("optimised", false)};
 }
 
 AccessCost accessIn(const Json& json) {

@@ -77,10 +77,12 @@ std::string kernelLines(const Report& report) {
     }
   }
   architectures.erase("");
-  std::string text =
-      fmt::format("Fully analysed {} of {} in {}{}{}{}.\n", whole, counted(worst.size(), "kernel"),
-                  counted(report.files.size(), "file"), architectures.empty() ? "" : ", for ",
-                  fmt::join(architectures, ", "), report.toolkit ? "" : " with the bundled CUDA headers");
+  const size_t ptxFiles = std::ranges::count_if(report.files, &FileReport::isPtx);
+  std::string text = fmt::format(
+      "Fully analysed {} of {} in {}{}{}{}.\n", whole, counted(worst.size(), "kernel"),
+      counted(report.files.size(), "file"), architectures.empty() ? "" : ", for ", fmt::join(architectures, ", "),
+      report.toolkit || (ptxFiles > 0 && ptxFiles == report.files.size()) ? "" : " with the bundled CUDA headers");
+  if (ptxFiles > 0) text += "A compiler has already optimised the PTX, which can hide a race that its source has.\n";
   addList(text, "Flags chosen to fit the source (your own go after --):\n  ", chosen, "\n  ");
   addList(text, "Partly analysed: ", names[Status::Partial]);
   addList(text, "Not analysed: ", names[Status::Failed]);
@@ -181,11 +183,12 @@ std::vector<Finding> withFailedFiles(const Report& report) {
     std::string reason = file.errors.empty() ? "" : ": " + file.errors.front().message;
     if (!file.missing.empty())
       reason += fmt::format("; headers that were not found: {}", fmt::join(file.missing, ", "));
-    findings.push_back({.rule = "smem-incomplete",
-                        .severity = Severity::Error,
-                        .location = {file.path, 1, 1},
-                        .message = "no kernel could be recovered from this file" + reason,
-                        .fingerprint = "failed:" + file.path});
+    findings.push_back(
+        {.rule = "smem-incomplete",
+         .severity = Severity::Error,
+         .location = file.isPtx && !file.errors.empty() ? file.errors.front().location : Location{file.path, 1, 1},
+         .message = "no kernel could be recovered from this file" + reason,
+         .fingerprint = "failed:" + file.path});
   }
   findings.insert(findings.end(), report.findings.begin(), report.findings.end());
   return findings;

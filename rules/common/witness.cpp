@@ -42,6 +42,7 @@ void addNote(Finding& finding, const Location& location, std::string message) {
 }
 
 void addCallers(Finding& finding, const Place& place) {
+  if (place.ptx.line != 0) addNote(finding, place.ptx, "this instruction comes from " + lineText(place.at, place.ptx));
   const Location* callee = &place.at;
   for (const Location& call : place.callers) {
     addNote(finding, call, lineText(*callee, call) + " is reached through this call");

@@ -11,6 +11,7 @@ std::string shapeText(const Dim3& block) {
 
 std::string elementText(const KernelFacts& facts, const Element& element) {
   const SharedArray& array = facts.arrays[element.array];
+  if (array.isUntyped) return fmt::format("byte {} of '{}'", element.offset, array.name);
   // The remainder is never negative, so that only the first index shows an access before the start.
   const auto divide = [](int64_t value, uint64_t by) {
     const auto divisor = static_cast<int64_t>(std::max<uint64_t>(by, 1));

@@ -28,7 +28,7 @@ llvm::Error checkOutputs(const CommandLine& line) {
   for (const auto& [option, path] : outputs) {
     const auto isOutput = [&](const std::string& input) { return llvm::sys::fs::equivalent(input, path); };
     if (llvm::any_of(line.inputs, isOutput) || isOutput(line.baseline) || isOutput(line.settings.trace.value_or("")) ||
-        project::isSourceName(path))
+        project::isSourceName(path) || project::isPtxName(path))
       return llvm::createStringError(
           fmt::format("{}: '{}' is an input or a source file, and would be overwritten", option, path));
   }

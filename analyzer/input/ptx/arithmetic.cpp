@@ -25,7 +25,7 @@ void maths(Emitter& e) {
 /// Whether the instruction is plain arithmetic on integers, floats or doubles. If not, it is emitted here.
 bool plain(Emitter& e, bool reals = true) {
   const auto kind = e.type().kind;
-  if (kind != 'h' && (reals || kind != 'f') && !e.has("sat") && !e.has("cc") && !e.has("relu")) return true;
+  if (kind != 'h' && (reals || kind != 'f') && !e.has("sat") && !e.has("relu")) return true;
   maths(e);
   return false;
 }
@@ -318,8 +318,50 @@ Value* leadingZeros(Emitter& e) {
 }
 
 void findBit(Emitter& e) {
-  if (e.type().isSigned() || e.has("shiftamt")) return opaque(e);
-  e.write(0, e.builder.CreateSub(e.builder.getIntN(e.type().bits, e.type().bits - 1), leadingZeros(e)));
+  auto& b = e.builder;
+  const unsigned bits = e.type().bits;
+  Value* value = e.read(1, bits);
+  if (e.type().isSigned()) value = b.CreateXor(value, b.CreateAShr(value, bits - 1));
+  Value* zeros = b.CreateBinaryIntrinsic(intrinsic::ctlz, value, b.getFalse());
+  e.write(0, e.has("shiftamt") ? b.CreateOr(zeros, b.CreateSExt(b.CreateIsNull(value), value->getType()))
+                               : b.CreateSub(b.getIntN(bits, bits - 1), zeros));
+}
+
+void sumOfDifference(Emitter& e) {
+  auto& b = e.builder;
+  const ScalarType type = e.type();
+  Value* left = e.read(1, type.bits);
+  Value* right = e.read(2, type.bits);
+  Value* less = type.isSigned() ? b.CreateICmpSLT(left, right) : b.CreateICmpULT(left, right);
+  e.write(0,
+          b.CreateAdd(e.read(3, type.bits), b.CreateSelect(less, b.CreateSub(right, left), b.CreateSub(left, right))));
+}
+
+void selectBySign(Emitter& e) {
+  auto& b = e.builder;
+  Value* first = e.type().kind == 'f' ? b.CreateFCmpOGE(e.readReal(3, 32), llvm::ConstantFP::getZero(b.getFloatTy()))
+                                      : b.CreateIsNotNeg(e.read(3, 32));
+  e.write(0, b.CreateSelect(first, e.read(1, e.type(1).bits), e.read(2, e.type(1).bits)));
+}
+
+void copySign(Emitter& e) {
+  const unsigned bits = e.type().bits;
+  const llvm::APInt sign = llvm::APInt::getSignMask(bits);
+  e.write(0,
+          e.builder.CreateOr(e.builder.CreateAnd(e.read(1, bits), sign), e.builder.CreateAnd(e.read(2, bits), ~sign)));
+}
+
+void dotProduct(Emitter& e) {
+  auto& b = e.builder;
+  Value* sum = e.read(3, 32);
+  for (const unsigned shift : {0U, 8U, 16U, 24U}) {
+    const auto byte = [&](size_t index) {
+      return b.CreateIntCast(b.CreateTrunc(b.CreateLShr(e.read(index, 32), shift), b.getInt8Ty()), b.getInt32Ty(),
+                             e.type(2 - index).isSigned());
+    };
+    sum = b.CreateAdd(sum, b.CreateMul(byte(1), byte(2)));
+  }
+  e.write(0, sum);
 }
 
 void findSetBit(Emitter& e) {
@@ -377,18 +419,14 @@ const Instruction ArithmeticTable[] = {
     {"mma", matrixProduct},
     {"wmma.mma", matrixProduct},
     {"movmatrix", matrixProduct},
-    {"addc", opaque},
-    {"subc", opaque},
-    {"madc", opaque},
-    {"sad", opaque},
+    {"sad", sumOfDifference},
     {"set", maths},
-    {"slct", opaque},
-    {"cnot", opaque},
-
-    {"dp4a", opaque},
+    {"slct", selectBySign},
+    {"cnot", [](Emitter& e) { e.write(0, e.builder.CreateIsNull(e.read(1, e.type().bits))); }},
+    {"dp4a", dotProduct},
     {"dp2a", opaque},
     {"testp", opaque},
-    {"copysign", opaque},
+    {"copysign", copySign},
     {"rcp", maths},
     {"sqrt", maths},
     {"rsqrt", maths},

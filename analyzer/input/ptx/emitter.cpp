@@ -22,8 +22,8 @@ std::string upperHalfOf(const std::string& name) { return name + " upper"; }
 const Instruction* findInstruction(const Statement& statement) {
   static const auto Table = [] {
     llvm::StringMap<const Instruction*> table;
-    for (const auto rows : {arithmeticInstructions(), memoryInstructions(), synchronisingInstructions(),
-                            asynchronousInstructions(), tensorCoreInstructions()})
+    for (const auto rows : {arithmeticInstructions(), carryInstructions(), callInstructions(), memoryInstructions(),
+                            synchronisingInstructions(), asynchronousInstructions(), tensorCoreInstructions()})
       for (const auto& row : rows) table[row.opcode] = &row;
     return table;
   }();
@@ -44,19 +44,6 @@ void fillInQualifiers(Statement& statement, const std::map<std::string, Value*>&
           word.replace(at, length, std::to_string(number->getLimitedValue()));
     }
   statement.text = llvm::join(statement.words, ".");
-}
-
-std::optional<ScalarType> typeNamed(StringRef word) {
-  if (word == "pred") return ScalarType{'p', 1};
-  if (word == "f32" || word == "f64") return ScalarType{'f', word == "f32" ? 32U : 64U};
-  if (word == "f32x2") return ScalarType{'h', 64};
-  if (word == "f16" || word == "bf16") return ScalarType{'h', 16};
-  if (word == "f16x2" || word == "bf16x2" || word == "tf32" || word == "s16x2" || word == "u16x2")
-    return ScalarType{'h', 32};
-  if (word.size() == 6 && word.starts_with("e") && word.ends_with("x2")) return ScalarType{'h', 16};
-  unsigned bits = 0;
-  if (!StringRef("bus").contains(word.front()) || word.drop_front().getAsInteger(10, bits)) return std::nullopt;
-  return bits >= 8 && bits <= 64 && std::has_single_bit(bits) ? ScalarType{word.front(), bits} : ScalarType{'h', 32};
 }
 
 } // namespace
@@ -84,14 +71,15 @@ void Emitter::replace(llvm::CallInst& call, StringRef text, llvm::ArrayRef<Value
   inputValues.clear();
   labels.clear();
   for (size_t index = 0; index < results.size(); ++index) {
-    outputs[nameOf(index)] = newRegister(builder.getInt64(0));
-    if (results[index]->isIntegerTy(128)) outputs[upperHalfOf(nameOf(index))] = newRegister(builder.getInt64(0));
+    outputs[nameOf(index)] = newRegister(64);
+    if (results[index]->isIntegerTy(128)) outputs[upperHalfOf(nameOf(index))] = newRegister(64);
   }
   for (const auto& [index, input] : llvm::enumerate(inputs)) {
     inputValues[nameOf(results.size() + index)] = input;
     if (input->getType()->isIntegerTy(128))
       inputValues[upperHalfOf(nameOf(results.size() + index))] = builder.CreateLShr(input, 64);
   }
+  for (const auto& output : outputs) builder.CreateStore(builder.getInt64(0), output.second);
   for (auto& next : *statements) fillInQualifiers(next, inputValues);
   for (const auto& [input, result] : tied) builder.CreateStore(toBits(inputs[input]), outputs.at(nameOf(result)));
 
@@ -126,13 +114,7 @@ void Emitter::emitStatement(const Statement& next) {
   switch (next.kind) {
   case Statement::Kind::OpenScope: scopes.emplace_back(); return;
   case Statement::Kind::CloseScope: scopes.resize(std::max<size_t>(1, scopes.size() - 1)); return;
-  case Statement::Kind::Declaration:
-    for (const auto& name : next.operands) {
-      scopes.back()[name.name] = newRegister(builder.getInt64(0));
-      if (next.has("pred")) predicates.insert(scopes.back()[name.name]);
-      if (next.has("b128")) scopes.back()[upperHalfOf(name.name)] = newRegister(builder.getInt64(0));
-    }
-    return;
+  case Statement::Kind::Declaration: return declareRegisters();
   case Statement::Kind::Label: {
     auto*& target = labels.at(next.text);
     if (target->getTerminator() || target == builder.GetInsertBlock()) target = newBlock();
@@ -148,6 +130,15 @@ void Emitter::emitStatement(const Statement& next) {
     emitInstruction();
 }
 
+void Emitter::declareRegisters() {
+  const bool isWide = has("b128");
+  for (const Operand& each : current->operands) {
+    scopes.back().declared[each.name] = {isWide ? 128 : type().bits, each.number};
+    scopes.back().registers.erase(each.name);
+    scopes.back().registers.erase(upperHalfOf(each.name));
+  }
+}
+
 void Emitter::emitInstruction() {
   if (const auto* instruction = findInstruction(*current); instruction && !StringRef(current->text).contains('$'))
     instruction->emit(*this);
@@ -156,7 +147,7 @@ void Emitter::emitInstruction() {
   if (!rejected) return;
   auto* unknown = device::emitUnmodelled(builder, builder.getInt64Ty(), "the PTX instruction '" + current->text + "'");
   for (const auto& written : count() == 0 ? std::span<const Operand>() : elements(0))
-    if (auto* target = findRegister(written.name)) builder.CreateStore(unknown, target);
+    if (auto* target = findRegister(written.name)) assign(target, unknown);
 }
 
 const Operand& Emitter::operand(size_t index) {
@@ -194,12 +185,15 @@ Value* Emitter::read(const Operand& operand, unsigned bits) {
   }
   Value* value = nullptr;
   if (auto* held = findRegister(operand.name))
-    value = builder.CreateLoad(builder.getInt64Ty(), held);
+    value = builder.CreateLoad(held->getAllocatedType(), held);
+  else if (Value* address = symbol(operand))
+    value = toBits(address);
   else if (const auto input = inputValues.find(operand.name); input != inputValues.end())
     value = toBits(input->second, llvm::isa<llvm::Constant>(input->second));
   else
     value = readSpecialRegister(builder, operand.name);
   if (!value) {
+    undeclared = operand.name;
     reject();
     return constant(0);
   }
@@ -237,7 +231,18 @@ void Emitter::writeWide(size_t index, Value* halves) {
   }
 }
 
-bool Emitter::isPredicate(size_t index) { return predicates.contains(findRegister(operand(index).name)); }
+unsigned Emitter::bitsOf(const Operand& operand) {
+  const auto* held = findRegister(operand.name);
+  return held ? held->getAllocatedType()->getIntegerBitWidth() : 0;
+}
+
+Value* Emitter::symbol(const Operand& operand) const {
+  for (const Scope& scope : llvm::reverse(scopes))
+    if (Value* address = scope.symbols.lookup(operand.name)) return address;
+  return inModule ? function.getParent()->getNamedValue(operand.name) : nullptr;
+}
+
+llvm::AllocaInst* Emitter::carry() { return carryFlag = carryFlag ? carryFlag : newRegister(1); }
 
 const Operand& Emitter::base(size_t index) {
   const Operand& whole = operand(index);
@@ -247,11 +252,14 @@ const Operand& Emitter::base(size_t index) {
 Value* Emitter::pointer(size_t index, unsigned space) {
   const Operand& base = this->base(index);
   // A pointer that is passed as one stays one, so that its origin can still be seen.
-  if (const auto input = inputValues.find(base.name);
-      input != inputValues.end() && input->second->getType()->isPointerTy()) {
+  const auto input = inputValues.find(base.name);
+  if (Value* start = input != inputValues.end() ? input->second
+                     : findRegister(base.name)  ? nullptr
+                                                : symbol(base);
+      start && start->getType()->isPointerTy()) {
     Value* offset = builder.getInt64(base.number);
     for (const auto& addend : base.addends) offset = builder.CreateAdd(offset, read(addend, 64));
-    return builder.CreatePtrAdd(input->second, offset);
+    return builder.CreatePtrAdd(start, offset);
   }
   return builder.CreateIntToPtr(read(base, space == device::SharedSpace ? 32 : 64), builder.getPtrTy(space));
 }
@@ -265,10 +273,16 @@ void Emitter::write(const Operand& operand, Value* value, bool isSigned) {
       write(part, builder.CreateTrunc(builder.CreateLShr(toBits(value), index * each), builder.getIntNTy(each)));
     return;
   }
-  if (auto* target = findRegister(operand.name))
-    builder.CreateStore(toBits(value, isSigned), target);
-  else
-    reject();
+  if (auto* target = findRegister(operand.name)) return assign(target, toBits(value, isSigned));
+  undeclared = operand.name;
+  reject();
+}
+
+void Emitter::assign(llvm::AllocaInst* target, Value* bits) {
+  // Most values have their register's width, and were only just widened.
+  auto* widened = llvm::dyn_cast<llvm::CastInst>(bits);
+  const bool fits = widened && widened->isIntegerCast() && widened->getSrcTy() == target->getAllocatedType();
+  builder.CreateStore(fits ? widened->getOperand(0) : builder.CreateTrunc(bits, target->getAllocatedType()), target);
 }
 
 llvm::CallInst* Emitter::emit(Opcode code, Mode mode, llvm::Type* result, llvm::ArrayRef<Value*> operands) {
@@ -306,23 +320,44 @@ void Emitter::jumpTo(const Operand& label) {
   builder.SetInsertPoint(newBlock());
 }
 
+void Emitter::jumpToOneOf(Value* index, std::span<const Operand> targets) {
+  if (!llvm::all_of(targets, [&](const Operand& each) { return labels.contains(each.name); })) return reject();
+  auto* choice = builder.CreateSwitch(index, labels.at(targets.back().name));
+  for (const auto& [number, target] : llvm::enumerate(llvm::drop_end(targets)))
+    choice->addCase(builder.getInt32(number), labels.at(target.name));
+  builder.SetInsertPoint(newBlock());
+}
+
 void Emitter::leave(bool trap) {
   if (!trap) emit(Opcode::Exit, {}, nullptr);
   builder.CreateUnreachable();
   builder.SetInsertPoint(newBlock());
 }
 
-llvm::AllocaInst* Emitter::newRegister(Value* initial) {
+llvm::AllocaInst* Emitter::newRegister(unsigned bits) {
   auto& entry = function.getEntryBlock();
-  auto* slot = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(builder.getInt64Ty());
-  builder.CreateStore(initial, slot);
+  llvm::IRBuilder<> atEntry(&entry, entry.begin());
+  auto* slot = atEntry.CreateAlloca(builder.getIntNTy(bits));
+  atEntry.CreateStore(builder.getIntN(bits, 0), slot);
   return slot;
 }
 
-llvm::AllocaInst* Emitter::findRegister(const std::string& name) const {
+llvm::AllocaInst* Emitter::findRegister(const std::string& name) {
   if (const auto output = outputs.find(name); output != outputs.end()) return output->second;
-  for (const auto& scope : llvm::reverse(scopes))
-    if (const auto declared = scope.find(name); declared != scope.end()) return declared->second;
+  const auto [whole, half] = StringRef(name).split(' ');
+  for (Scope& scope : llvm::reverse(scopes)) {
+    if (auto* known = scope.registers.lookup(name)) return known;
+    // Any of the last digits may be the number of a register of a range.
+    for (StringRef stem = whole; !stem.empty(); stem = stem.drop_back()) {
+      const auto found = scope.declared.find(stem);
+      uint64_t number = 0;
+      if (stem != whole && whole.drop_front(stem.size()).getAsInteger(10, number)) break;
+      if (found == scope.declared.end()) continue;
+      const auto [bits, count] = found->second;
+      if ((stem == whole ? count == 0 : number < count) && (half.empty() || bits == 128))
+        return scope.registers[name] = newRegister(std::min(bits, 64U));
+    }
+  }
   return nullptr;
 }
 

@@ -30,18 +30,44 @@ Value* gather(Emitter& e, size_t index) {
   return all;
 }
 
+/// Parameters, the stack and the constant bank are a thread's own or never change, so LLVM may see through them.
+bool isPrivate(const Emitter& e) { return (e.has("param") || e.has("local") || e.has("const")) && !e.has("b128"); }
+
+Value* elementAt(Emitter& e, size_t addressAt, size_t index) {
+  return e.builder.CreatePtrAdd(e.pointer(addressAt, spaceOf(e)), e.builder.getInt64(index * e.type().bits / 8));
+}
+
+/// The type tells which data to sample.
+llvm::Type* loadedType(Emitter& e, size_t count) {
+  if (e.type().kind != 'f') return movedType(e, count);
+  auto* element = e.type().bits == 32 ? e.builder.getFloatTy() : e.builder.getDoubleTy();
+  return count == 1 ? element : llvm::FixedVectorType::get(element, count);
+}
+
 void load(Emitter& e) {
+  if (isPrivate(e)) {
+    llvm::SmallVector<Value*> values;
+    for (size_t index = 0; index < e.elements(0).size(); ++index)
+      values.push_back(e.builder.CreateLoad(loadedType(e, 1), elementAt(e, 1, index)));
+    for (const auto& [target, value] : llvm::zip(e.elements(0), values)) e.write(target, value, e.type().isSigned());
+    return;
+  }
   if (e.has("b128"))
     return e.writeWide(0, e.emit(Opcode::Load, accessMode(e, SiteKind::Load),
                                  llvm::FixedVectorType::get(e.builder.getInt64Ty(), 2), {e.pointer(1, spaceOf(e))}));
   const auto targets = e.elements(0);
   auto* all =
-      e.emit(Opcode::Load, accessMode(e, SiteKind::Load), movedType(e, targets.size()), {e.pointer(1, spaceOf(e))});
+      e.emit(Opcode::Load, accessMode(e, SiteKind::Load), loadedType(e, targets.size()), {e.pointer(1, spaceOf(e))});
   for (const auto& [at, target] : llvm::enumerate(targets))
     e.write(target, targets.size() == 1 ? all : e.builder.CreateExtractElement(all, at), e.type().isSigned());
 }
 
 void store(Emitter& e) {
+  if (isPrivate(e)) {
+    for (const auto& [index, source] : llvm::enumerate(e.elements(1)))
+      e.builder.CreateStore(e.read(source, e.type().bits), elementAt(e, 0, index));
+    return;
+  }
   e.emit(Opcode::Store, accessMode(e, SiteKind::Store), nullptr, {e.pointer(0, spaceOf(e)), gather(e, 1)});
 }
 

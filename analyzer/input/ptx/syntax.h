@@ -1,4 +1,4 @@
-// Parses the text of an inline PTX statement, as it stands in LLVM IR (operands are `$0`, `$1`, ...).
+// The statements of PTX. In asm text, as it stands in LLVM IR, operands are `$0`, `$1` and so on.
 #pragma once
 
 #include <llvm/ADT/STLExtras.h>
@@ -9,13 +9,24 @@
 
 namespace smemlint::ptx {
 
+struct ScalarType {
+  char kind = 'b'; ///< `b`, `u`, `s`, `f` for float and double, `h` for every other real, `p` for a predicate.
+  unsigned bits = 32;
+
+  bool isSigned() const { return kind == 's'; }
+  bool isInteger() const { return kind != 'f' && kind != 'h'; }
+};
+
+std::optional<ScalarType> typeNamed(llvm::StringRef word);
+
 struct Operand {
   enum class Kind : uint8_t {
     Name,
     Number,
-    List,    ///< `{a, b}`
-    Address, ///< `[a + 4]`, or `[map, {x, y}]`
-    Pair,    ///< `a|b`
+    List,      ///< `{a, b}`
+    Address,   ///< `[a + 4]`, or `[map, {x, y}]`
+    Pair,      ///< `a|b`
+    Arguments, ///< `(a, b)`, which may be empty.
   };
 
   Kind kind = Kind::Name;
@@ -34,7 +45,7 @@ struct Statement {
   std::string text;               ///< The opcode with its qualifiers, or the label.
   std::vector<std::string> words; ///< `text`, split at its dots.
   std::optional<Operand> guard;
-  std::vector<Operand> operands; ///< For a declaration, the names.
+  std::vector<Operand> operands; ///< For a declaration, the names. That of `%r<4>` is `%r`, with the number 4.
 
   /// `shared` also matches `shared::cta`.
   bool has(llvm::StringRef word) const {

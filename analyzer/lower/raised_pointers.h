@@ -1,0 +1,12 @@
+// PTX keeps addresses in integers. This makes pointers of them again, so that their origins can be seen.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace smemlint::lower {
+
+/// Turns each integer that becomes a pointer, and that comes from one other pointer, into an offset from that one.
+/// Gives whether there was any.
+bool raisePointers(llvm::Function& function);
+
+} // namespace smemlint::lower
