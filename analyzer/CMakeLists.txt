@@ -24,7 +24,7 @@ smemlint_layer(report report USES model llvm PRECOMPILE ${standard} ${error} <nl
 smemlint_layer(fix fix USES model target sources rules findings report llvm)
 smemlint_layer(project project USES model sources cuda rules llvm
                PRECOMPILE ${standard} <nlohmann/json.hpp> <llvm/Support/FileSystem.h>)
-smemlint_layer(driver driver USES model ir sources cuda ptx host lower explore rules findings fix project report llvm
+smemlint_layer(driver driver USES model target ir sources cuda ptx host lower explore rules findings fix project report llvm
                PRECOMPILE ${standard} <llvm/IR/Module.h> <llvm/Support/FileSystem.h>)
 
 foreach(layer driver findings host project report)

@@ -3,7 +3,7 @@
 
 add_library(fuzzed_parsers OBJECT fuzz/parsers.cpp fuzz/main.cpp)
 smemlint_options(fuzzed_parsers)
-foreach(layer clang cuda device driver explore findings host ir lower model observe project prove report simulate sources target)
+foreach(layer clang cuda device driver explore findings host ir lower model observe project prove ptx report simulate sources target)
   target_link_libraries(fuzzed_parsers PUBLIC smemlint_${layer})
 endforeach()
 if(SMEMLINT_SANITIZE)
@@ -97,3 +97,4 @@ smemlint_python_test(measurements/generated_kernels ../tools/generated-kernels c
                      --need-exact 0.975 --need-verdict 0.99 --program $<TARGET_FILE:smemlint>)
 # The longest tests start first.
 set_tests_properties(measurements/samples measurements/generated_kernels PROPERTIES COST 100 LABELS slow)
+set_tests_properties(ptx_samples/Samples PROPERTIES COST 100 LABELS slow PROCESSORS 2)

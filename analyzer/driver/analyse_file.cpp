@@ -122,6 +122,7 @@ FileResult analysePtx(project::Job job, const sources::Project& project) {
   cuda::ParsedFile parsed = readPtxFile(job);
   Report report = reportOn(parsed, job, project, nullptr);
   report.files.front().isPtx = true;
+  report.files.front().refused = std::move(parsed.refused);
   return {std::move(report), std::move(parsed.dependencies)};
 }
 

@@ -4,7 +4,9 @@
 #include "analyzer/input/ptx/module/triton.h"
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/source_error.h"
+#include "analyzer/target/architecture.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -94,6 +96,13 @@ cuda::ParsedFile readPtxFile(project::Job& job) {
   for (const std::string& source : module->sources)
     if (!module->index.isLibrary(source)) readNoting(source, settings, file.dependencies);
   for (const ptx::Entry& entry : module->entries) {
+    // An autotuner leaves such variants in the cache. Their addresses would wrap around, and give false races.
+    if (const uint64_t most = target::maxSharedBytes(job.command.architecture); triton->sharedBytes > most) {
+      file.refused.push_back(
+          {entry.location, fmt::format("'{}' needs {} bytes of shared memory, and {} has {}", entry.kernel.name,
+                                       *triton->sharedBytes, job.command.architecture, most)});
+      continue;
+    }
     cuda::ParsedKernel& parsed = file.kernels.emplace_back(cuda::ParsedKernel{entry.kernel});
     llvm::copy_if(job.traced, std::back_inserter(parsed.traced),
                   [&](const TracedLaunch& each) { return isLaunchOf(each, entry.kernel); });

@@ -12,6 +12,8 @@ using namespace ir;
 
 namespace {
 
+constexpr uint32_t LargestUsualBlockIndex = 1 << 20;
+
 /// No ring of buffers reaches further than this.
 constexpr int64_t NearBytes = 1 << 18;
 
@@ -61,6 +63,9 @@ void describe(Evidence& evidence, const Run& run, const Sampler& sampler) {
       (all & (sampler.unseen() | sampler.accepted() | unknown::Data | unknown::Schedule | unknown::Opaque)) != 0;
   evidence.unseenAddress = (evidence.address & sampler.unseen()) != 0;
   evidence.unseenControl = (evidence.control & sampler.unseen()) != 0;
+  // The solver goes that far only to make an index overflow, which callers that are not seen may well avoid.
+  evidence.unseenAddress |= (all & sampler.unseen() & unknown::BlockIndex) != 0 && run.recipe.found &&
+                            std::ranges::max(run.sample.blockIndex) > LargestUsualBlockIndex;
 }
 
 /// Where data that seldom repeats avoids it, the kernel may count on its keys being distinct.

@@ -50,8 +50,10 @@ Place Places::of(const llvm::DILocation* innermost) {
       place.statement = index.statementAround(frame);
     }
   }
-  if (const unsigned line = innermost && index.isOfPtx() ? innermost->getDiscriminator() : 0)
-    (place.at.line == 0 ? place.at : place.ptx) = {.file = index.ptxFile(), .line = line, .column = 1};
+  if (innermost && index.isOfPtx())
+    (place.at.line == 0 ? place.at : place.ptx) = index.ptxPlace(innermost->getDiscriminator());
+  // One call of a library, or in Python, stands for many steps and the barriers between them.
+  if (place.ptx.line != 0 && (isPython(place.at.file) || place.library.line != 0)) place.statement = place.ptx;
   if (place.at.line == 0) place.at = place.statement = fallback;
   return entry->second = place;
 }

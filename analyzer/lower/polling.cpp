@@ -1,5 +1,7 @@
 #include "analyzer/lower/polling.h"
 
+#include "analyzer/device/linear_address.h"
+
 #include <llvm/ADT/SetVector.h>
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -100,11 +102,25 @@ void markFirstGuess(const Instruction& swap, const llvm::Loop& loop, Instruction
   while (!pending.empty()) {
     const auto* source = dyn_cast<Instruction>(pending.pop_back_val());
     if (!source || !seen.insert(source).second) continue;
-    if (llvm::isa<llvm::LoadInst>(source))
+    if (llvm::isa<llvm::LoadInst>(source) || device::isPrimitive(*source, Opcode::Load))
       loads.insert(source);
     else if (llvm::isa<llvm::CastInst>(source) || (loop.contains(source) && !device::accessOf(*source)))
       llvm::append_range(pending, source->operand_values());
   }
+}
+
+/// A compiler may move a loop's first test in front of it.
+void markFirstTest(const Instruction& poll, const llvm::Loop& loop, InstructionSet& loads) {
+  const llvm::BasicBlock* before = loop.getLoopPredecessor();
+  if (before && before->getSingleSuccessor()) before = before->getSinglePredecessor();
+  if (!before) return;
+  for (const Instruction& each : llvm::reverse(*before))
+    if (const auto access = device::accessOf(each);
+        access && access->code == Opcode::Load && !isPlainLoad(each) &&
+        device::areEqual(*access->pointer, *device::accessOf(poll)->pointer, each.getDataLayout())) {
+      loads.insert(&each);
+      return;
+    }
 }
 
 void examine(const llvm::Loop& loop, const device::ControlFlow& flow, const Slice& slice, device::Origins& origins,
@@ -129,6 +145,7 @@ void examine(const llvm::Loop& loop, const device::ControlFlow& flow, const Slic
     }
   for (const auto* poll : found) {
     if (!isPlainLoad(*poll)) polls.loads.insert(poll);
+    if (!isPlainLoad(*poll) && device::isPrimitive(*poll, Opcode::Load)) markFirstTest(*poll, loop, polls.loads);
     markFirstGuess(*poll, loop, polls.loads);
   }
   polls.loops[&loop] = {bounded || (works && otherExits) ? Polling::AmongWork : Polling::Waits, found.front()};

@@ -40,6 +40,7 @@ struct FileReport {
   std::vector<Related> removed; ///< The directives that remove shared-memory code in every variant, with their text.
   std::vector<std::string> standIns; ///< The frameworks for which the bundled headers stood in.
   bool isPtx = false;
+  std::vector<Related> refused; ///< The kernels that Triton has compiled and cannot launch.
 };
 
 struct KernelReport {

@@ -16,11 +16,18 @@ public:
   void addAccess(const Location& reported, const Location& written) { accesses.emplace(reported, written); }
   void addStatement(const Location& begin, const Location& end) { statements.emplace(begin, end); }
 
-  /// The input is PTX, and the discriminator of a debug location is a line of it.
-  void setPtxFile(std::string file) { ptx = std::move(file); }
+  void markAsPtx() { ofPtx = true; }
+  /// Gives the discriminator by which a debug location in the source names this instruction of the PTX.
+  unsigned addPtxPlace(Location place) {
+    ptxPlaces.push_back(std::move(place));
+    return ptxPlaces.size();
+  }
 
-  const std::string& ptxFile() const { return ptx; }
-  bool isOfPtx() const { return !ptx.empty(); }
+  bool isOfPtx() const { return ofPtx; }
+  /// Without a line if there is none.
+  Location ptxPlace(unsigned discriminator) const {
+    return discriminator - 1 < ptxPlaces.size() ? ptxPlaces[discriminator - 1] : Location();
+  }
   const std::set<std::string>& libraryFiles() const { return libraries; }
   bool isLibrary(const std::string& file) const { return libraries.contains(file); }
   /// Someone else's code that is no system header. Its kernels are analysed, but findings stand at the user's calls.
@@ -29,7 +36,8 @@ public:
   Location statementAround(const Location& inside) const;
 
 private:
-  std::string ptx;
+  bool ofPtx = false;
+  std::vector<Location> ptxPlaces;
   std::set<std::string> libraries;
   std::set<std::string> vendored;
   std::map<Location, Location> accesses;

@@ -22,7 +22,7 @@ Cause compileError(const FileReport& file) {
   if (file.errors.empty()) return std::nullopt;
   const auto& [at, message] = file.errors.front();
   // The rest are limits and crashes, whose messages have their own cure.
-  if (at.line == 0 || message.find("--limit") != std::string::npos || message.starts_with("this launch"))
+  if (at.line == 0 || file.isPtx || message.find("--limit") != std::string::npos || message.starts_with("this launch"))
     return fmt::format("{}: {}", placeOf(at), message);
   if (!file.standIns.empty())
     return fmt::format("{}: {}; if the bundled stand-in for {} lacks it, name the real headers with '-- -IFOLDER'",
@@ -45,6 +45,10 @@ Cause removedCode(const FileReport& file) {
                      placeOf(at), directive);
 }
 
+Cause refusedKernel(const FileReport& file) {
+  return file.refused.empty() ? Cause() : placeOf(file.refused.front().location) + ": " + file.refused.front().message;
+}
+
 Cause uncalledFunction(const FileReport& file) {
   const auto code = std::ranges::find(file.skipped, file.path, [](const Skipped& each) { return each.location.file; });
   if (code == file.skipped.end()) return std::nullopt;
@@ -52,7 +56,7 @@ Cause uncalledFunction(const FileReport& file) {
 }
 
 Cause causeIn(const Report& report) {
-  for (const auto find : {missingHeader, compileError, unusedTemplate, removedCode})
+  for (const auto find : {missingHeader, compileError, unusedTemplate, removedCode, refusedKernel})
     for (const FileReport& file : report.files)
       if (Cause cause = find(file)) return cause;
   for (const KernelReport& entry : report.kernels)

@@ -115,7 +115,8 @@ Json jsonOf(const FileReport& file) {
           {"variants", jsonOf(file.variants)},
           {"removed", jsonOf(file.removed)},
           {"stand_ins", file.standIns},
-          {"optimised", file.isPtx}};
+          {"optimised", file.isPtx},
+          {"refused", jsonOf(file.refused)}};
 }
 
 Json jsonOf(const Timeline& timeline) { return {{"thread", timeline.thread}, {"events", jsonOf(timeline.events)}}; }

@@ -88,7 +88,8 @@ FileReport fileIn(const Json& json) {
           .variants = each(json.value("variants", Json::array()), variantIn),
           .removed = each(json.value("removed", Json::array()), noteIn),
           .standIns = json.value("stand_ins", std::vector<std::string>()),
-          .isPtx = json.value("optimised", false)};
+          .isPtx = json.value("optimised", false),
+          .refused = each(json.value("refused", Json::array()), noteIn)};
 }
 
 AccessCost accessIn(const Json& json) {

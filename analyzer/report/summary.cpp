@@ -150,9 +150,11 @@ std::string fileLines(const Report& report) {
   std::set<std::string> failed;
   std::set<std::string> removed;
   std::set<std::string> standIns;
+  std::set<std::string> refused;
   for (const FileReport& file : report.files) {
     standIns.insert(file.standIns.begin(), file.standIns.end());
     for (const Related& each : file.removed) removed.insert(lineOf(each.location) + ": " + each.message);
+    for (const Related& each : file.refused) refused.insert(file.path + ": " + each.message);
     missing.insert(file.missing.begin(), file.missing.end());
     for (const Skipped& code : file.skipped)
       skipped.insert(fmt::format("{}: {} '{}'; add {}", lineOf(code.location),
@@ -168,6 +170,7 @@ std::string fileLines(const Report& report) {
   addList(text, "Files not analysed: ", failed);
   addList(text, "Not analysed, as nothing uses them:\n  ", skipped, "\n  ");
   addList(text, "Not analysed, as the preprocessor removes it (-D or --arch brings it in):\n  ", removed, "\n  ");
+  addList(text, "Not analysed, as Triton cannot launch them:\n  ", refused, "\n  ");
   addList(text, "Bundled headers stood in for: ", standIns);
   addList(text, "Headers not found (give -I after --): ", missing);
   addList(text, "Code that did not compile was left out:\n  ", errors, "\n  ");

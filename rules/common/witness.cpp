@@ -42,7 +42,11 @@ void addNote(Finding& finding, const Location& location, std::string message) {
 }
 
 void addCallers(Finding& finding, const Place& place) {
-  if (place.ptx.line != 0) addNote(finding, place.ptx, "this instruction comes from " + lineText(place.at, place.ptx));
+  if (place.ptx.line != 0) {
+    // One line of the source may become hundreds of instructions, and the first two may be the ones that race.
+    const std::string origin = "this instruction comes from " + lineText(place.at, place.ptx);
+    if (std::ranges::count(finding.related, origin, &Related::message) < 2) addNote(finding, place.ptx, origin);
+  }
   const Location* callee = &place.at;
   for (const Location& call : place.callers) {
     addNote(finding, call, lineText(*callee, call) + " is reached through this call");

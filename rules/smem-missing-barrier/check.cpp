@@ -58,7 +58,10 @@ std::pair<Location, Location> partingOf(const Place& first, const Place& second)
 
 std::string gapText(const KernelFacts& facts, const Race& race) {
   const Place& place = facts.sites[race.second.site].place;
-  const auto [from, to] = partingOf(facts.sites[race.first.site].place, place);
+  const Place& earlier = facts.sites[race.first.site].place;
+  auto [from, to] = partingOf(earlier, place);
+  if (from.line == to.line && earlier.ptx.line != 0 && place.ptx.line != 0)
+    std::tie(from, to) = std::tie(earlier.ptx, place.ptx);
   if (race.sameRound) return fmt::format("between {} and {}", lineText(from, place.at), lineText(to, place.at));
   return fmt::format("between {} and {} of a later iteration", lineText(from, place.at), lineText(to, place.at));
 }

@@ -5,8 +5,11 @@
 #include "analyzer/host/trace/trace.h"
 #include "analyzer/input/cuda/annotations.h"
 #include "analyzer/input/cuda/dialect/nvcc_syntax.h"
+#include "analyzer/input/ptx/module/module.h"
+#include "analyzer/input/ptx/module/triton.h"
 #include "analyzer/ir/text/text.h"
 #include "analyzer/lower/builtins.h"
+#include "analyzer/lower/lower.h"
 #include "analyzer/project/configuration.h"
 #include "analyzer/report/json.h"
 #include "analyzer/report/json_reader.h"
@@ -49,6 +52,18 @@ Refusal readPtx(const std::string& text) {
   return std::nullopt;
 }
 
+Refusal readPtxModule(const std::string& text) {
+  llvm::LLVMContext context;
+  auto module = ptx::readModule(text, "fuzz.ptx", context);
+  if (!module) return toString(module.takeError());
+  if (llvm::verifyModule(*module->code, &llvm::errs())) llvm::reportFatalInternalError("the PTX gave broken IR");
+  const std::map<std::string, Related> broken;
+  lower::Lowerer lowerer({*module->code, module->index, module->arrays, broken});
+  for (const ptx::Entry& entry : module->entries)
+    if (auto refusal = refusalOf(lowerer.lower(entry.kernel))) return refusal;
+  return std::nullopt;
+}
+
 Refusal readProgram(const std::string& text) {
   auto listing = ir::parse(text);
   if (!listing) return toString(listing.takeError());
@@ -87,6 +102,8 @@ Refusal readReport(const std::string& text) {
 const std::map<std::string, TextReader>& parsers() {
   static const std::map<std::string, TextReader> all{
       {"ptx", readPtx},
+      {"module", readPtxModule},
+      {"triton", [](const std::string& text) { return refusalOf(ptx::parseTritonLaunch(text)); }},
       {"ir", readProgram},
       {"flags", readFlags},
       {"comment", readComment},

@@ -42,6 +42,7 @@ struct ParsedFile {
   Outline outline;
   std::vector<std::string> missingHeaders;
   std::vector<Related> errors;
+  std::vector<Related> refused; ///< Of PTX, as in `FileReport`.
   Dependencies dependencies;
   Conditionals conditionals;
   std::vector<RemovedCode> removed;

@@ -13,6 +13,7 @@ using llvm::Value;
 /// What one row of a dense operand has along K, whatever its type.
 constexpr unsigned DepthBytes = 32;
 constexpr unsigned TensorLanes = 128;
+constexpr unsigned WarpgroupThreads = 128;
 
 /// The two numbers of a qualifier such as `32x64b`, or the one after `prefix` in one such as `x4`.
 std::pair<unsigned, unsigned> numbersIn(const Emitter& e, StringRef prefix) {
@@ -29,9 +30,9 @@ void readOperand(Emitter& e, Reader reader, size_t at, Value* rows, Value* trans
          {e.read(at, 64), rows, transposedBits, e.builder.getInt32(depth)});
 }
 
-void writeUnknown(Emitter& e, std::span<const Operand> targets, Value* source) {
+void writeUnknown(Emitter& e, std::span<const Operand> targets, llvm::ArrayRef<Value*> sources) {
   auto& b = e.builder;
-  Value* all = e.emit(Opcode::External, {}, b.getInt64Ty(), {source, device::emitSpecial(b, Special::ThreadIndex)});
+  Value* all = e.emit(Opcode::External, {}, b.getInt64Ty(), sources);
   // They must differ, as ptxas splits a store of one register twice.
   for (const auto& [index, target] : llvm::enumerate(targets)) e.write(target, b.CreateXor(all, index));
 }
@@ -47,7 +48,10 @@ void warpgroupProduct(Emitter& e) {
     readOperand(e, Reader::EachWarp, 1, b.getInt32(64), transposedAt(e.count() - 2), DepthBytes);
   readOperand(e, Reader::Warpgroup, 2, b.getInt32(columns), transposedAt(e.count() - 1),
               e.has("sp") ? 2 * DepthBytes : DepthBytes);
-  writeUnknown(e, e.elements(0), e.read(2, 64));
+  // Warpgroups that are given the same operands compute the same.
+  writeUnknown(e, e.elements(0),
+               {e.read(e.elements(0).front(), 64), e.read(e.elements(1).front(), 64), e.read(2, 64),
+                b.CreateURem(device::emitSpecial(b, Special::ThreadIndex), b.getInt32(WarpgroupThreads))});
 }
 
 Value* tensorAddress(Emitter& e, size_t at) { return e.read(e.base(at), 32); }
@@ -78,7 +82,8 @@ template <TensorAccess Access> void moveRegisters(Emitter& e) {
   use(e, Access, address, b.getInt32(columns), b.getInt32(lanes));
   if (e.has("16x32bx2"))
     use(e, Access, b.CreateAdd(address, e.read(at + 1, 32)), b.getInt32(columns), b.getInt32(lanes));
-  for (size_t target = 0; target < at; ++target) writeUnknown(e, e.elements(target), address);
+  for (size_t target = 0; target < at; ++target)
+    writeUnknown(e, e.elements(target), {address, device::emitSpecial(b, Special::ThreadIndex)});
   if (Access == TensorAccess::Store)
     for (const Operand& source : e.elements(e.count() - 1)) device::emitOutput(b, e.read(source, 32));
 }

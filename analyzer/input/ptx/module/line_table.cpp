@@ -30,10 +30,10 @@ bool isOfLibrary(const std::string& path) {
 } // namespace
 
 LineTable::LineTable(const ModuleSyntax& syntax, const std::string& path, llvm::Module& module, SourceIndex& index)
-    : builder(module), own(builder.createFile(path, "")) {
+    : index(index), builder(module), own(builder.createFile(path, "")) {
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   builder.createCompileUnit(llvm::dwarf::DW_LANG_C, own, "", true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
-  index.setPtxFile(path);
+  index.markAsPtx();
   for (const auto& [number, name] : syntax.files) {
     const std::string source = sourcePathOf(name, path);
     files[number] = builder.createFile(source, "");
@@ -77,7 +77,9 @@ bool LineTable::moveTo(const SourcePoints& points) {
 
 llvm::DILocation* LineTable::locationOf(const Location& inPtx) const {
   if (!place()) return llvm::DILocation::get(own->getContext(), inPtx.line, inPtx.column, function);
-  auto* scope = llvm::DILexicalBlockFile::get(own->getContext(), function, current->getFile(), inPtx.line);
+  auto* scope = llvm::DILexicalBlockFile::get(
+      own->getContext(), function, current->getFile(),
+      index.addPtxPlace({own->getFilename().str(), inPtx.line, inPtx.column, inPtx.length}));
   return llvm::DILocation::get(own->getContext(), current->getLine(), current->getColumn(), scope,
                                current->getInlinedAt());
 }

@@ -16,7 +16,7 @@ public:
   void enter(llvm::Function& function);
   /// False if the module does not declare the file.
   bool moveTo(const SourcePoints& points);
-  /// The place in the source, with the line of the PTX as its discriminator. Without one, the place in the PTX.
+  /// The place in the source, whose discriminator names that in the PTX. Without one, the place in the PTX.
   llvm::DILocation* locationOf(const Location& inPtx) const;
   /// The outermost place of the last `.loc`, if it has a line.
   std::optional<Location> place() const;
@@ -27,6 +27,7 @@ public:
 private:
   llvm::DIFile* fileOf(const SourcePoint& point) const;
 
+  SourceIndex& index;
   llvm::DIBuilder builder;
   llvm::DIFile* own;
   std::map<uint64_t, llvm::DIFile*> files;
