@@ -86,6 +86,35 @@ class Launches(Reading):
         self.write("k.json", described % 128)
         self.assertIn("512 bytes", self.finding(text)["message"])
 
+    def test_copy_over_the_address_of_tensor_memory_is_a_note(self):
+        code = """  setp.lt.u32 %p1, %r1, 32;
+  @%p1 tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [pool], 32;
+  setp.eq.u32 %p2, %r1, 0;
+  @%p2 mbarrier.init.shared.b64 [pool+64], 1;
+  bar.sync 0;
+  ld.shared.u32 %r5, [pool];
+  bar.sync 0;
+  @%p2 mbarrier.arrive.expect_tx.shared.b64 _, [pool+64], 16;
+  @%p2 cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [pool], [%rd1], 16, [pool+64];
+  again: mbarrier.try_wait.parity.shared.b64 %p3, [pool+64], 0;
+  @!%p3 bra again;
+  @%p1 tcgen05.dealloc.cta_group::1.sync.aligned.b32 %r5, 32;
+"""
+        text = HEAD.replace("sm_90a", "sm_100a") + START + code + END
+        self.assertEqual({f["severity"] for f in self.analyse(text, "--notes", status=0)["findings"]}, {"note"})
+        other = text.replace("  bar.sync 0;\n", "  @%p2 st.shared.u32 [pool+4], 1;\n  bar.sync 0;\n", 1)
+        self.assertIn("proxy fence", self.finding(other)["message"])
+
+    def test_warpgroups_that_repeat_a_product_store_the_same(self):
+        code = """  cvt.u64.u32 %rd2, %r2; shr.u64 %rd2, %rd2, 4;
+  wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {%r5, %r6}, {A, A, A, A}, %rd2, 0, 1, 1, 0;
+  wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;
+  and.b32 %r4, %r1, 127; mad.lo.s32 %r3, %r4, 4, %r2; st.shared.u32 [%r3+4096], %r5;
+"""
+        text = HEAD + START.replace("64\n", "256\n") + code + END
+        self.analyse(text.replace("A", "%r9"), status=0)
+        self.assertEqual(self.finding(text.replace("A", "%r1"))["rule"], "smem-race")
+
     def test_arguments_have_their_names_in_the_ptx(self):
         text = REVERSE.replace(STORE + BARRIER + LOAD, STORE.replace("%r1, 4,", "%r1, %r9,"))
         self.assertEqual(self.kernel(text, "--arg=n=4")["wavefronts"], 2)

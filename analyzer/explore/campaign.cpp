@@ -72,6 +72,8 @@ void Campaign::followNewRuns() {
 
 Run Campaign::runOn(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const {
   sample.maxSteps = std::min(steps, maxSteps);
+  // A small sample fills few stages, whose distances would bound its tensor copies.
+  if (!done.empty()) sample.tensorBytes = done.front().sample.tensorBytes;
   observe::RunResult result = checkedRun(cache, sample);
   return {recipe, std::move(sample), std::move(result)};
 }

@@ -18,10 +18,11 @@ constexpr uint64_t MarkedRunSteps = 1'000'000;
 /// A tensor map is built at run time, so a copy is taken to reach the next copy's start, within what its mbarrier
 /// expects.
 std::map<uint32_t, uint32_t> inferTensorBytes(const std::map<uint32_t, observe::TensorCopies>& copies,
-                                              const std::vector<Site>& sites) {
+                                              const std::vector<Site>& sites,
+                                              const std::map<uint32_t, uint32_t>& atMost) {
   std::vector<std::pair<uint64_t, uint32_t>> bounds;
   for (const auto& [site, own] : copies) {
-    uint64_t bound = own.room;
+    uint64_t bound = atMost.contains(site) ? std::min<uint64_t>(own.room, atMost.at(site)) : own.room;
     for (const auto& [otherSite, other] : copies)
       for (const uint64_t offset : own.offsets)
         if (const auto next = other.offsets.upper_bound(offset);
@@ -143,9 +144,10 @@ void followValues(RunCache& cache, simulate::Sample sample, observe::RunResult& 
 
 observe::RunResult checkedRun(RunCache& cache, simulate::Sample& sample) {
   const auto& sites = cache.lowered().asWritten.sites;
+  const auto earlierBytes = std::exchange(sample.tensorBytes, {});
   observe::RunResult result = cache.run(cache.lowered().asWritten, sample, observe::Purpose::Order);
   if (!result.tensorCopies.empty()) {
-    sample.tensorBytes = inferTensorBytes(result.tensorCopies, sites);
+    sample.tensorBytes = inferTensorBytes(result.tensorCopies, sites, earlierBytes);
     result = cache.run(cache.lowered().asWritten, sample, observe::Purpose::Order);
   }
 

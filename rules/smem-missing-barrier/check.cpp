@@ -19,7 +19,7 @@ struct Primitive {
 
 constexpr Primitive Primitives[] = {
     {Missing::FormalProxyFence, "proxy fence",
-     "NVIDIA's own kernels do without it here, but the ISA asks for fence.proxy.async"},
+     "widely used kernels do without it here, but the ISA asks for fence.proxy.async"},
     {Missing::ProxyFenceToRefill, "proxy fence",
      "a barrier does not order ordinary accesses before a bulk copy: put fence.proxy.async, in the earlier thread and "
      "before its barrier,"},

@@ -46,6 +46,8 @@ bool Proxies::lacksFence(const Record& earlier, unsigned lane, const Record& lat
 void Proxies::remember(const Touch& touch, bool writes) {
   const SiteKind kind = machine.program.sites[touch.who.site].kind;
   if (kind == SiteKind::BarrierInit || kind == SiteKind::BarrierUse || touch.who.lanes == 0) return;
+  if (machine.program.sites[touch.who.site].what.starts_with("tcgen05.alloc"))
+    tensorAddresses.insert(touch.position[firstLane(touch.who.lanes)]);
   uint32_t begin = UINT32_MAX;
   uint32_t end = 0;
   for (const unsigned lane : EachLane(touch.who.lanes)) {
@@ -82,8 +84,11 @@ void Proxies::checkWrite(const Touch& touch, const Shadow::Report& report) {
         // A load is long over once a product that its warp issued after it has ended.
         const bool isOver = !next->second.writes && history.productsAwaited[earlier.who.warp] >= earlier.who.time &&
                             known[history.order.executed(threadOf(earlier.who.warp, lane))] >= earlier.who.time;
+        // Triton reads the address of its tensor memory once, and then uses that word for its tiles.
+        const bool heldAddress = earlier.bytes == 4 && tensorAddresses.contains(earlier.position[lane]);
         report({earlier.who, lane, touch.who, issuer, std::max(begin, earlier.position[lane]),
-                isOver || earlier.who.isAsynchronous() ? Missing::FormalProxyFence : Missing::ProxyFenceToRefill});
+                isOver || heldAddress || earlier.who.isAsynchronous() ? Missing::FormalProxyFence
+                                                                      : Missing::ProxyFenceToRefill});
       }
       earlier.who.lanes &= ~laneBit(lane);
     }

@@ -29,7 +29,8 @@ private:
   const History& history;
   bool hasReaders;
   bool hasWriters;
-  std::vector<Record> lastWrites; ///< For each word, if that was an ordinary one.
+  std::set<uint32_t> tensorAddresses; ///< The words that `tcgen05.alloc` has written.
+  std::vector<Record> lastWrites;     ///< For each word, if that was an ordinary one.
   /// The last ordinary access of each site and warp to each place, until the async proxy writes there.
   std::map<std::tuple<uint32_t, uint32_t, uint32_t, LaneMask>, Unfenced> accesses;
 };
