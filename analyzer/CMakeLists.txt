@@ -30,13 +30,14 @@ smemlint_layer(driver driver USES model target ir sources cuda ptx host lower ex
 foreach(layer driver findings host project report)
   target_link_libraries(smemlint_${layer} PRIVATE nlohmann_json::nlohmann_json)
 endforeach()
-target_compile_definitions(smemlint_cuda PRIVATE SMEMLINT_CLANG_RESOURCES="${SMEMLINT_CLANG_RESOURCES}")
 target_link_libraries(smemlint_cuda PRIVATE ${CMAKE_DL_LIBS})
 
-# The bundled headers are sought beside the libraries.
+# The bundled headers, and Clang's built-in ones, are sought beside the libraries.
 file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/input/cuda/headers ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/headers SYMBOLIC)
+file(CREATE_LINK ${SMEMLINT_CLANG_RESOURCES} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clang SYMBOLIC)
 install(DIRECTORY input/cuda/headers DESTINATION ${SMEMLINT_LIBRARY_FOLDER})
+install(DIRECTORY ${SMEMLINT_CLANG_RESOURCES}/include/ DESTINATION ${SMEMLINT_LIBRARY_FOLDER}/clang/include)
 
 smemlint_literal(frame ${CMAKE_CURRENT_SOURCE_DIR}/report/page/frame.html)
 smemlint_literal(style ${CMAKE_CURRENT_SOURCE_DIR}/report/page/style.css)

@@ -4,8 +4,8 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
 build_packages=(
-  catch2 ccache clang-22 cmake libclang-22-dev libclang-cpp22-dev libfmt-dev libz3-dev lld-22 llvm-22-dev
-  ninja-build nlohmann-json3-dev python3
+  catch2 ccache clang-22 cmake libclang-22-dev libclang-cpp22-dev libfmt-dev libz3-dev libzstd-dev lld-22
+  llvm-22-dev ninja-build nlohmann-json3-dev python3 zlib1g-dev
 )
 
 say() {

@@ -115,7 +115,7 @@ llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const Bu
                        "--cuda-device-only",
                        ArchitectureFlag.str(),
                        "-std=" + command.standard,
-                       std::string("-resource-dir=") + SMEMLINT_CLANG_RESOURCES,
+                       "-resource-dir=" + clangResources(),
                        "-nocudalib",
                        "-fgpu-rdc",
                        "-Xclang",

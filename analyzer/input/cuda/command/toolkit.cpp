@@ -37,6 +37,22 @@ std::vector<std::string> usualRoots() {
   return roots;
 }
 
+/// That of the libraries, in the build folder as well as once it is installed. This code may be part of the program.
+const std::string& resourceFolder() {
+  static const std::string Folder = [] {
+    const auto folderOf = [](const std::string& file) {
+      return llvm::sys::path::parent_path(sources::realPathOf(file)).str();
+    };
+    Dl_info library{};
+    dladdr(reinterpret_cast<const void*>(&toolkitAt), &library);
+    const std::string ofProgram = folderOf(llvm::sys::fs::getMainExecutable(nullptr, nullptr));
+    const bool isLibrary = llvm::StringRef(library.dli_fname).ends_with(".so");
+    if (isLibrary) return folderOf(library.dli_fname);
+    return ofProgram + (llvm::sys::fs::exists(ofProgram + "/../lib/smemlint") ? "/../lib/smemlint" : "/../lib");
+  }();
+  return Folder;
+}
+
 } // namespace
 
 llvm::Expected<std::optional<Toolkit>> findToolkit(const std::optional<std::string>& requested) {
@@ -51,11 +67,8 @@ llvm::Expected<std::optional<Toolkit>> findToolkit(const std::optional<std::stri
   return std::nullopt;
 }
 
-// They lie beside this library, in the build folder as well as once it is installed.
-std::string bundledHeaders() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<const void*>(&toolkitAt), &library);
-  return sources::realPathOf(llvm::sys::path::parent_path(sources::realPathOf(library.dli_fname)).str() + "/headers");
-}
+std::string bundledHeaders() { return sources::realPathOf(resourceFolder() + "/headers"); }
+
+std::string clangResources() { return sources::realPathOf(resourceFolder() + "/clang"); }
 
 } // namespace smemlint::cuda

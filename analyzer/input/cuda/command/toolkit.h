@@ -21,4 +21,7 @@ llvm::Expected<std::optional<Toolkit>> findToolkit(const std::optional<std::stri
 /// The folder of our own headers.
 std::string bundledHeaders();
 
+/// The folder whose `include` has Clang's built-in headers.
+std::string clangResources();
+
 } // namespace smemlint::cuda
