@@ -223,6 +223,42 @@ class Code(Reading):
 """
         self.assertEqual(self.with_stride(code, ".const .align 4 .b8 table[12] = {1, 0, 0, 0, 16};\n"), 16)
 
+    def test_pointer_that_an_argument_turns_to_shared_memory(self):
+        code = """  cvt.u64.u32 %rd2, %r2; cvta.shared.u64 %rd2, %rd2;
+  setp.eq.u32 %p1, %r9, 7; selp.b64 %rd3, %rd2, %rd1, %p1; ld.u32 %r5, [%rd3];
+"""
+        self.assertEqual(self.kernel(HEAD + START + STORE + code + END, "--prove")["races"], "found")
+
+    def test_size_that_is_added_to_an_address_is_no_pointer(self):
+        code = """  ld.param.u64 %rd4, [n]; cvta.shared.u64 %rd2, pool; add.s64 %rd3, %rd2, %rd4;
+  mad.wide.u32 %rd3, %r1, 4, %rd3; ld.u32 %r5, [%rd3];
+"""
+        text = (HEAD + START + STORE + code + END).replace(".u32 n)", ".u64 n)")
+        self.kernel(text, "--arg=n=0")
+        self.assertEqual(self.kernel(text, "--arg=n=4", status=1)["races"], "found")
+
+    def test_bytes_that_the_compiler_reads_and_discards(self):
+        writes = "  setp.eq.u32 %p1, %r1, 0;\n  @%p1 st.shared.v2.u32 [pool], {%r1, %r1};\n" + BARRIER
+        writes += "  @%p1 st.shared.u8 [pool+7], %r1;\n"
+        wide = "  ld.shared.v2.u32 {%r5, %r6}, [pool];\n  add.u32 %r5, %r5, %r6;\n"
+        hoisted = "  ld.shared.u32 %r6, [pool+4];\n  selp.b32 %r5, %r6, 1, %p1;\n"
+        for harmless, racy in (
+            ('  .pragma "used_bytes_mask 127";\n' + wide, '  .pragma "used_bytes_mask 0x8f";\n' + wide),
+            (hoisted, hoisted.replace("%r6, 1,", "1, %r6,")),
+        ):
+            with self.subTest(code=harmless):
+                self.assertEqual(self.kernel(HEAD + START + writes + harmless + END)["wavefronts"], 4)
+                self.assertEqual(self.kernel(HEAD + START + writes + racy + END, status=1)["races"], "found")
+
+    def test_stack_with_addresses_of_32_bits(self):
+        code = ".local .align 4 .b8 depot[8];\nmov.u32 %r8, depot;\nand.b32 %r10, %r1, 4;\nadd.s32 %r8, %r8, %r10;\n"
+        self.assertEqual(self.with_stride(code + "st.local.u32 [%r8], 2;\nld.local.u32 %r6, [%r8];\n"), 2)
+
+    def test_each_copy_of_a_line_is_sought(self):
+        code = "  .loc 1 3 1\n" + STORE + BARRIER + "  setp.eq.u32 %p1, %r9, 1234567;\n  @%p1 st.shared.u32 [pool], %r1;\n"
+        text = HEAD + START + code + END + '.file 1 "k.py"\n'
+        self.assertIn("n = 1234567", json.dumps(self.finding(text)["related"]))
+
     def test_labels_belong_to_their_scope(self):
         doubling = "{ again: shl.b32 %%r6, %%r6, 1; setp.lt.u32 %%p1, %%r6, %d; @%%p1 bra again; }\n"
         self.assertEqual(self.with_stride("mov.u32 %r6, 1;\n" + doubling % 2 + doubling % 8), 8)

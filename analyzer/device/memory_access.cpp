@@ -14,6 +14,7 @@ using llvm::dyn_cast;
 using llvm::isa;
 
 constexpr llvm::StringLiteral WholeObject = "smemlint.whole";
+constexpr llvm::StringLiteral UsedBytes = "smemlint.used";
 
 unsigned spaceOf(const llvm::Value& pointer) { return pointer.getType()->getPointerAddressSpace(); }
 
@@ -37,6 +38,17 @@ Order orderOf(llvm::AtomicOrdering ordering) {
 }
 
 void markWholeObject(llvm::LoadInst& load) { load.setMetadata(WholeObject, llvm::MDNode::get(load.getContext(), {})); }
+
+void markUsedBytes(llvm::Instruction& load, uint32_t mask) {
+  auto* number = llvm::ConstantInt::get(llvm::Type::getInt32Ty(load.getContext()), mask);
+  load.setMetadata(UsedBytes, llvm::MDNode::get(load.getContext(), llvm::ConstantAsMetadata::get(number)));
+}
+
+std::optional<uint32_t> usedBytesOf(const llvm::Instruction& load) {
+  const llvm::MDNode* node = load.getMetadata(UsedBytes);
+  if (!node) return std::nullopt;
+  return llvm::mdconst::extract<llvm::ConstantInt>(node->getOperand(0))->getZExtValue();
+}
 
 std::optional<MemoryAccess> accessOf(const llvm::Instruction& instruction) {
   MemoryAccess access;

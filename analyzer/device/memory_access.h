@@ -23,6 +23,10 @@ ir::Order orderOf(llvm::AtomicOrdering ordering);
 /// Marks a load that is one piece of the copy of a whole object.
 void markWholeObject(llvm::LoadInst& load);
 
+/// Says of a load of PTX that only these of its bytes are used, with a bit for each.
+void markUsedBytes(llvm::Instruction& load, uint32_t mask);
+std::optional<uint32_t> usedBytesOf(const llvm::Instruction& load);
+
 struct Origin {
   llvm::SmallVector<const llvm::Value*, 2> objects; ///< Shared variables and stack slots.
   bool anyShared = false;                           ///< It may also point to shared memory that is not in `objects`.

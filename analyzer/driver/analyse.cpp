@@ -5,6 +5,7 @@
 #include "analyzer/driver/traced_launches.h"
 #include "analyzer/findings/combine.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/model/phases.h"
 #include "analyzer/project/cache.h"
 #include "analyzer/project/plan.h"
 #include "analyzer/project/workers.h"
@@ -14,12 +15,14 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Threading.h>
 
 namespace smemlint {
 namespace {
 
 std::string runJob(const project::Job& job) {
+  const InPhase phase(Phase::Other);
   const Settings& settings = job.settings;
   const sources::Project project(job.source.folder);
   const auto cached = settings.cacheFolder ? std::optional(project::CacheEntry::ofReport(job)) : std::nullopt;
@@ -32,6 +35,7 @@ std::string runJob(const project::Job& job) {
   driver::FileResult result =
       driver::analyseFile(job, project, isEdited ? driver::Precompiling::ForEdits : driver::Precompiling::ForFixes);
   std::string report = report::jsonReport(result.report);
+  if (llvm::sys::Process::GetEnv("SMEMLINT_PHASES")) llvm::errs() << phaseTimes();
   if (!cached) return report;
   result.dependencies.found = linker.digestOf(result.dependencies.sought);
   cached->store(report, result.dependencies);

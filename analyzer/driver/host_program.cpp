@@ -5,6 +5,7 @@
 #include "analyzer/host/linking.h"
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/host_marks.h"
+#include "analyzer/model/phases.h"
 #include "analyzer/project/cache.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -134,6 +135,7 @@ uint64_t HostLinker::digestOf(const std::set<std::string>& names) {
 }
 
 void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
+  const InPhase phase(Phase::Host);
   if (!file.module || file.kernels.empty()) return;
   if (file.hostReadsOtherText) file.host = host::moduleIn(ownHostView(unsaved, file.dependencies), *file.context);
   host::HostProgram program{.architecture =

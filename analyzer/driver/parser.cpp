@@ -1,6 +1,7 @@
 #include "analyzer/driver/parser.h"
 
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/model/phases.h"
 #include "analyzer/project/cache.h"
 #include "analyzer/project/output.h"
 
@@ -74,6 +75,7 @@ void Parser::store() const {
 }
 
 void Parser::precompile(bool keepsInCache) {
+  const InPhase phase(Phase::Parse);
   if (preamble || !job.insertions->empty()) return;
   const auto path = hold(memfd_create("preamble", MFD_CLOEXEC));
   if (!path) return;
@@ -83,6 +85,7 @@ void Parser::precompile(bool keepsInCache) {
 }
 
 cuda::ParsedFile Parser::parse(const Unsaved& unsaved, bool outlines) const {
+  const InPhase phase(Phase::Parse);
   const auto isUnchanged = [&](const auto& header) {
     const auto edited = unsaved.find(sources::realPathOf(header.first));
     return edited == unsaved.end() || sources::hashOf(edited->second) == header.second;

@@ -3,6 +3,7 @@
 #include "analyzer/input/ptx/module/module.h"
 #include "analyzer/input/ptx/module/triton.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/model/phases.h"
 #include "analyzer/model/source_error.h"
 #include "analyzer/target/architecture.h"
 
@@ -77,6 +78,7 @@ std::optional<Launch> launchOf(const ptx::Entry& entry, const ptx::TritonLaunch&
 } // namespace
 
 cuda::ParsedFile readPtxFile(project::Job& job) {
+  const InPhase phase(Phase::Parse);
   const Settings& settings = job.settings;
   cuda::ParsedFile file{.context = std::make_unique<llvm::LLVMContext>()};
   file.context->setDiscardValueNames(true);

@@ -3,6 +3,7 @@
 #include "analyzer/input/cuda/dialect/needed_flags.h"
 #include "analyzer/input/cuda/dialect/removed_code.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/model/phases.h"
 
 #include <llvm/Support/FileSystem.h>
 
@@ -94,6 +95,7 @@ private:
   }
 
   const cuda::Conditionals& probe(const std::string& architecture) {
+    const InPhase phase(Phase::Parse);
     const auto [entry, added] = probes.try_emplace(architecture);
     if (!added) return entry->second;
     cuda::CompileCommand command = current->job.command;

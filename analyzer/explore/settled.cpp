@@ -49,6 +49,14 @@ bool isSettledByRuns(const Campaign& campaign) {
                (isCluster && op.code == Opcode::MbarrierTest);
       }))
     return false;
+  // Other arguments may turn a generic pointer to shared memory, though they have decided nothing so far.
+  const auto mayTurnShared = [&](const Op& op) {
+    return hasAccess(op.code) && program.accesses[op.detail].space == Space::Either &&
+           !campaign.runs().front().result.reached[op.site];
+  };
+  if (std::ranges::any_of(program.ops, mayTurnShared) &&
+      std::ranges::count(program.ops, Opcode::Argument, &Op::code) > 0)
+    return false;
   if (campaign.influence() == 0) return true;
   for (uint32_t pc = 0; pc < program.ops.size(); ++pc)
     if (program.ops[pc].code == Opcode::MbarrierTest && campaign.runs().front().result.reached[program.ops[pc].site] &&

@@ -1,6 +1,7 @@
 #include "analyzer/explore/solver_search.h"
 
 #include "analyzer/explore/evidence.h"
+#include "analyzer/model/phases.h"
 
 #include <algorithm>
 
@@ -155,6 +156,7 @@ bool SolverSearch::settleGoals(prove::Prover& prover) {
 }
 
 llvm::Error SolverSearch::findInputs() {
+  const InPhase phase(Phase::Solve);
   if (!isWorthSolving() || !mayUseSolver()) return llvm::Error::success();
   return prove::Prover::with(subject.problem(campaign.block()), subject.effort(!campaign.isQuiet()),
                              [&](prove::Prover& prover) { askForInputs(prover); });
@@ -199,6 +201,7 @@ std::vector<Gap> SolverSearch::doubtsOf(prove::Prover& prover) {
 }
 
 llvm::Error SolverSearch::proveBlocks(std::vector<Gap>& doubts) {
+  const InPhase phase(Phase::Solve);
   const bool fixed = subject.sampler.fixesBlock();
   std::optional<std::vector<Dim3>> blocks;
   // Each of a few blocks is easier than an open one, as its loops can be unrolled.
@@ -241,6 +244,7 @@ void SolverSearch::prove(KernelFacts& facts) {
 }
 
 llvm::Error SolverSearch::addPreconditions(KernelFacts& facts) {
+  const InPhase phase(Phase::Solve);
   std::vector<std::pair<Evidence*, prove::Question>> faults;
   size_t tried = 0;
   const auto add = [&](Evidence& evidence, Kind kind, uint32_t site, uint32_t otherSite) {

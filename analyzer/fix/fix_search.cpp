@@ -2,6 +2,7 @@
 
 #include "analyzer/fix/regressions.h"
 #include "analyzer/input/sources/project.h"
+#include "analyzer/model/phases.h"
 #include "analyzer/target/traffic.h"
 #include "rules/proposals.h"
 
@@ -53,6 +54,7 @@ public:
         budget(file.settings.fixes == FixEffort::Quick ? Quick : Thorough) {}
 
   bool run() {
+    const InPhase phase(Phase::Fix);
     for (Finding& finding : findings)
       if (isOpen(finding) && finding.rule == "smem-missing-barrier" && isUnderstood(finding)) order(finding);
     for (Finding& finding : findings)

@@ -15,6 +15,8 @@
 #include "analyzer/lower/prepare.h"
 #include "analyzer/lower/raised_pointers.h"
 #include "analyzer/lower/unseen_effects.h"
+#include "analyzer/lower/used_reads.h"
+#include "analyzer/model/phases.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -111,6 +113,7 @@ Lowerer::Lowerer(Source source, const Limits& limits) : state(std::make_unique<S
 Lowerer::~Lowerer() = default;
 
 llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory followed) {
+  const InPhase phase(Phase::Lower);
   auto* original = state->source.module.getFunction(kernel.mangled);
   if (!original || original->isDeclaration()) return errorAt(kernel.location, "the compiler generated no code for it");
   const bool followsGlobal = followed == Memory::SharedAndGlobal;
@@ -139,6 +142,7 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory follow
   if (isPtx) {
     mapPeerAddresses(written);
     for (unsigned round = 0; round < MaxPointerDepth && raisePointers(written); ++round) tidy(written, passes);
+    branchOnChoicesOfPointers(written);
     passes.run(written, "lower-switch,fix-irreducible");
   }
   for (unsigned round = 0; round < MaxPointerDepth && forwardLocalPointers(written); ++round) tidy(written, passes);
@@ -147,6 +151,7 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory follow
   lowerAssertions(written);
   lowerRemainingCalls(written);
   auto& compiled = cloneOf(written);
+  if (isPtx) keepToUsedReads(written);
   expandCopies(written, 16, passes);
   passes.run(written, Canonicalise);
 

@@ -36,6 +36,12 @@ Place Places::of(const llvm::DILocation* innermost) {
     else if (frame == innermost)
       place.library = location;
   }
+  // A library's function that was not inlined may have no line table, while its caller has one.
+  const auto isInPtx = [&](const Location& frame) { return index.isPtxFile(frame.file); };
+  if (!std::ranges::all_of(frames, isInPtx)) {
+    if (isInPtx(frames.front())) place.library = place.ptx = frames.front();
+    std::erase_if(frames, isInPtx);
+  }
   // A kernel that is a library's from end to end has no line of the user's.
   const auto isVendored = [&](const Location& frame) { return index.isVendored(frame.file); };
   if (!std::ranges::all_of(frames, isVendored)) {
@@ -50,7 +56,7 @@ Place Places::of(const llvm::DILocation* innermost) {
       place.statement = index.statementAround(frame);
     }
   }
-  if (innermost && index.isOfPtx())
+  if (innermost && index.isOfPtx() && place.ptx.line == 0)
     (place.at.line == 0 ? place.at : place.ptx) = index.ptxPlace(innermost->getDiscriminator());
   // One call of a library, or in Python, stands for many steps and the barriers between them.
   if (place.ptx.line != 0 && (isPython(place.at.file) || place.library.line != 0)) place.statement = place.ptx;

@@ -3,8 +3,11 @@
 #include "analyzer/device/primitive.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace smemlint::lower {
@@ -27,6 +30,12 @@ struct Start {
 
 constexpr Start NoStart{Start::Kind::Number};
 constexpr Start SeveralStarts{Start::Kind::Several};
+
+/// Shared, local and constant memory have addresses of 32 bits.
+bool fitsWord(const Value& pointer) {
+  return device::inSharedSpace(pointer) ||
+         llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(llvm::getUnderlyingObject(&pointer));
+}
 
 class Starts {
 public:
@@ -60,8 +69,7 @@ private:
     if (operation.getType()->getIntegerBitWidth() < 32) return NoStart;
     switch (operation.getOpcode()) {
     case Instruction::PtrToInt: return {Start::Kind::Pointer, operation.getOperand(0)};
-    case Instruction::Trunc:
-      return operand(0).pointer && !device::inSharedSpace(*operand(0).pointer) ? NoStart : operand(0);
+    case Instruction::Trunc: return operand(0).pointer && !fitsWord(*operand(0).pointer) ? NoStart : operand(0);
     case Instruction::ZExt:
     case Instruction::SExt: return operand(0);
     case Instruction::Add:
@@ -104,6 +112,24 @@ Value* offsetIn(Value* address, const Starts& starts, llvm::IRBuilderBase& build
 
 } // namespace
 
+void branchOnChoicesOfPointers(llvm::Function& function) {
+  const Starts starts(function);
+  std::vector<llvm::SelectInst*> choices;
+  for (Instruction& instruction : llvm::instructions(function))
+    if (auto* choice = llvm::dyn_cast<llvm::SelectInst>(&instruction);
+        choice && choice->getType()->isIntegerTy(64) && starts.of(choice) == SeveralStarts)
+      choices.push_back(choice);
+  for (llvm::SelectInst* choice : choices) {
+    llvm::BasicBlock* before = choice->getParent();
+    llvm::BasicBlock* taken = llvm::SplitBlockAndInsertIfThen(choice->getCondition(), choice, false)->getParent();
+    auto* chosen = llvm::IRBuilder<>(choice).CreatePHI(choice->getType(), 2);
+    chosen->addIncoming(choice->getTrueValue(), taken);
+    chosen->addIncoming(choice->getFalseValue(), before);
+    choice->replaceAllUsesWith(chosen);
+    choice->eraseFromParent();
+  }
+}
+
 bool raisePointers(llvm::Function& function) {
   const Starts starts(function);
   const llvm::DominatorTree dominators(function);
@@ -120,7 +146,8 @@ bool raisePointers(llvm::Function& function) {
           continue;
         llvm::IRBuilder<> builder(&user);
         Value* offset = offsetIn(address, starts, builder, MaxStepsToStart);
-        if (!offset) offset = builder.CreateSub(address, builder.CreatePtrToInt(start, address->getType()));
+        if (llvm::Type* width = fitsWord(*start) ? builder.getInt32Ty() : address->getType(); !offset)
+          offset = builder.CreateSub(builder.CreateZExtOrTrunc(address, width), builder.CreatePtrToInt(start, width));
         Value* pointer = builder.CreatePtrAdd(start, builder.CreateSExt(offset, builder.getInt64Ty()));
         raised.emplace_back(&use, builder.CreatePointerBitCastOrAddrSpaceCast(pointer, cast->getType()));
       }

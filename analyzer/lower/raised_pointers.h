@@ -9,4 +9,7 @@ namespace smemlint::lower {
 /// Gives whether there was any.
 bool raisePointers(llvm::Function& function);
 
+/// The search steers branches, and would not see that a `selp` decides whether an access is to shared memory.
+void branchOnChoicesOfPointers(llvm::Function& function);
+
 } // namespace smemlint::lower

@@ -16,14 +16,15 @@ public:
   void addAccess(const Location& reported, const Location& written) { accesses.emplace(reported, written); }
   void addStatement(const Location& begin, const Location& end) { statements.emplace(begin, end); }
 
-  void markAsPtx() { ofPtx = true; }
+  void setPtxFile(std::string file) { ptx = std::move(file); }
   /// Gives the discriminator by which a debug location in the source names this instruction of the PTX.
   unsigned addPtxPlace(Location place) {
     ptxPlaces.push_back(std::move(place));
     return ptxPlaces.size();
   }
 
-  bool isOfPtx() const { return ofPtx; }
+  bool isOfPtx() const { return !ptx.empty(); }
+  bool isPtxFile(const std::string& file) const { return isOfPtx() && file == ptx; }
   /// Without a line if there is none.
   Location ptxPlace(unsigned discriminator) const {
     return discriminator - 1 < ptxPlaces.size() ? ptxPlaces[discriminator - 1] : Location();
@@ -36,7 +37,7 @@ public:
   Location statementAround(const Location& inside) const;
 
 private:
-  bool ofPtx = false;
+  std::string ptx;
   std::vector<Location> ptxPlaces;
   std::set<std::string> libraries;
   std::set<std::string> vendored;

@@ -1,3 +1,4 @@
+#include "analyzer/model/phases.h"
 #include "analyzer/observe/observers.h"
 #include "analyzer/simulate/scheduler.h"
 
@@ -5,6 +6,7 @@ namespace smemlint::observe {
 
 RunResult run(const ir::Program& program, const std::vector<SharedArray>& arrays, const simulate::Sample& sample,
               Purpose purpose) {
+  const InPhase phase(Phase::Simulate);
   RunResult result(program);
   Machine machine(program, arrays, sample,
                   {.exactCopySources = purpose == Purpose::Cost,
@@ -16,6 +18,7 @@ RunResult run(const ir::Program& program, const std::vector<SharedArray>& arrays
   OBSERVERS(ATTACH)
 #undef ATTACH
   simulate::run(machine);
+  countSimulatedSteps(machine.outcome.steps);
   machine.outcome.gaps.merge(result.gaps);
   static_cast<simulate::Outcome&>(result) = std::move(machine.outcome);
   return result;

@@ -173,6 +173,7 @@ uint64_t Sampler::pointerFor(size_t index, const Recipe& recipe) const {
 simulate::Sampled Sampler::argumentOf(size_t index, Number value, const Recipe& recipe) const {
   const Parameter& parameter = kernel.parameters[index];
   simulate::Sampled argument{.value = static_cast<uint64_t>(toInteger(value)), .unknowns = argumentUnknowns[index]};
+  if (parameter.bytes < 4 && value > 0) argument.value &= maskOf(8 * parameter.bytes);
   if (parameter.kind == Parameter::Kind::Pointer) argument.value = pointerFor(index, recipe);
   if (parameter.kind == Parameter::Kind::Real)
     argument.value = parameter.bytes == 4 ? std::bit_cast<uint32_t>(static_cast<float>(value))

@@ -128,6 +128,10 @@ void Emitter::emitStatement(const Statement& next) {
     emitIf(read(*next.guard, 1), [&] { emitInstruction(); });
   else
     emitInstruction();
+  usedMask.reset();
+  if (StringRef text = next.words.front() == "pragma" ? StringRef(next.operands.front().name) : StringRef();
+      text.consume_front("\"used_bytes_mask"))
+    if (uint32_t mask = 0; !text.trim(" \"").getAsInteger(0, mask)) usedMask = mask;
 }
 
 void Emitter::declareRegisters() {

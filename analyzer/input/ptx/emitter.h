@@ -72,6 +72,8 @@ public:
   void jumpToOneOf(llvm::Value* index, std::span<const Operand> targets);
   /// Ends the block; whatever follows cannot be reached.
   void leave(bool trap);
+  /// What `.pragma "used_bytes_mask N"` has said of this statement.
+  std::optional<uint32_t> usedBytes() const { return usedMask; }
   void reject() { rejected = true; }
 
   llvm::IRBuilder<> builder; // NOLINT(misc-non-private-member-variables-in-classes)
@@ -106,6 +108,7 @@ private:
   std::map<std::string, llvm::BasicBlock*> labels;
   llvm::AllocaInst* carryFlag = nullptr;
   std::string undeclared;
+  std::optional<uint32_t> usedMask;
   const Statement* current = nullptr;
   bool rejected = false;
 };

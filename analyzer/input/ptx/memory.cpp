@@ -1,4 +1,5 @@
 // The PTX instructions that move data at once.
+#include "analyzer/device/memory_access.h"
 #include "analyzer/input/ptx/matrix.h"
 #include "analyzer/input/ptx/qualifiers.h"
 
@@ -58,6 +59,7 @@ void load(Emitter& e) {
   const auto targets = e.elements(0);
   auto* all =
       e.emit(Opcode::Load, accessMode(e, SiteKind::Load), loadedType(e, targets.size()), {e.pointer(1, spaceOf(e))});
+  if (const auto used = e.usedBytes()) device::markUsedBytes(*all, *used);
   for (const auto& [at, target] : llvm::enumerate(targets))
     e.write(target, targets.size() == 1 ? all : e.builder.CreateExtractElement(all, at), e.type().isSigned());
 }

@@ -33,7 +33,7 @@ LineTable::LineTable(const ModuleSyntax& syntax, const std::string& path, llvm::
     : index(index), builder(module), own(builder.createFile(path, "")) {
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   builder.createCompileUnit(llvm::dwarf::DW_LANG_C, own, "", true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
-  index.markAsPtx();
+  index.setPtxFile(path);
   for (const auto& [number, name] : syntax.files) {
     const std::string source = sourcePathOf(name, path);
     files[number] = builder.createFile(source, "");

@@ -70,7 +70,7 @@ private:
     llvm::Type* type = bytesType(variable.bytes);
     llvm::Constant* initial = isShared && variable.bytes > 0 ? llvm::UndefValue::get(type) : nullptr;
     const bool isTable = !isShared && options.trustsTables && variable.initialiser && variable.bytes <= MaxTableBytes &&
-                         !writable.contains(variable.name);
+                         !variable.isManaged && !writable.contains(variable.name);
     if (isTable) {
       std::vector<uint8_t> bytes = *variable.initialiser;
       bytes.resize(variable.bytes);

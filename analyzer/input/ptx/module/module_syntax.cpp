@@ -171,6 +171,7 @@ private:
         // After `.ptr` it is that of the memory behind the pointer.
         if (!into.isPointer) into.alignment = alignment;
       } else if (word == "attribute") {
+        into.isManaged = in.rest.split(')').first.contains(".managed");
         if (!skipPast(')')) return false;
       } else if (word == "v2" || word == "v4" || word == "v8") {
         count = word.back() - '0';

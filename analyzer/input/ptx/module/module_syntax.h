@@ -21,6 +21,7 @@ struct Variable {
   uint64_t alignment = 1;
   bool isArray = false;
   bool isPointer = false; ///< It says `.ptr`.
+  bool isManaged = false;
   /// Without the zeros at its end. Nothing if it has none, or one that holds addresses.
   std::optional<std::vector<uint8_t>> initialiser;
 };

@@ -46,33 +46,47 @@ public:
         if (const auto own = sources.find(name); own != sources.end()) llvm::append_range(pending, own->second);
   }
 
-  /// Adds to `found` all that may come from it.
-  void addCopies(llvm::StringSet<>& found) const {
+  /// For each name that comes from any of `roots`: that one, or an empty name if from several.
+  llvm::StringMap<StringRef> soleRoots(llvm::ArrayRef<StringRef> roots) const {
     llvm::StringMap<llvm::SmallVector<StringRef, 2>> copies;
     for (const auto& [copy, own] : sources)
       for (const StringRef source : own) copies[source].push_back(copy);
-    for (auto pending = llvm::to_vector(found.keys()); !pending.empty();)
-      for (const StringRef copy : copies.lookup(pending.pop_back_val()))
-        if (found.insert(copy).second) pending.push_back(copy);
+    llvm::StringMap<StringRef> found;
+    for (const StringRef root : roots)
+      for (llvm::SmallVector<StringRef> pending{root}; !pending.empty();) {
+        const auto [entry, added] = found.try_emplace(pending.pop_back_val(), root);
+        if (!added && (entry->second.empty() || entry->second == root)) continue;
+        if (!added) entry->second = {};
+        llvm::append_range(pending, copies.lookup(entry->first()));
+      }
+    return found;
   }
 
 private:
   llvm::StringMap<llvm::SmallVector<StringRef, 2>> sources;
 };
 
-/// The registers that may hold the start of an allocation. nvcc converts most of those before it adds any index. In
-/// other addresses, every term that is not scaled is taken for one.
-llvm::StringSet<> pointersIn(llvm::ArrayRef<const Statement*> instructions, const AddressFlow& flow) {
+/// The loaded registers that are the only start that some global or generic address can have. An integer parameter
+/// stands for every value, so a pointer that is missed here does no harm, while a size that is taken for one would.
+llvm::StringSet<> pointersIn(llvm::ArrayRef<const Statement*> instructions) {
+  std::vector<StringRef> roots;
+  for (const Statement* each : instructions) {
+    const StringRef opcode = each->words.front();
+    const bool loads = (opcode == "ld" || opcode == "atom") && StringRef(each->words.back()).ends_with("64");
+    const bool namesVariable = opcode == "mov" && !each->operands.back().name.starts_with('%') &&
+                               each->operands.back().kind == Operand::Kind::Name;
+    if (loads || namesVariable || (opcode == "cvta" && !each->has("global")))
+      for (const Operand& target : partsOrWhole(each->operands.front())) roots.emplace_back(target.name);
+  }
+  const llvm::StringMap<StringRef> starts = AddressFlow(instructions).soleRoots(roots);
   llvm::StringSet<> pointers;
   for (const Statement* each : instructions)
-    if (each->words.front() == "cvta" && each->has("global")) flow.addSources(each->operands.back().name, pointers);
-  llvm::StringSet<> explained = pointers;
-  flow.addCopies(explained);
-  for (const Statement* each : instructions)
-    for (const Operand& operand : each->operands)
+    for (const Operand& operand : each->operands) {
+      if (each->words.front() == "cvta" && each->has("global")) pointers.insert(starts.lookup(operand.name));
       if (operand.kind == Operand::Kind::Address && !each->has("param") && !each->has("local") &&
-          (each->has("global") || !each->has("shared")) && !explained.contains(operand.parts.front().name))
-        flow.addSources(operand.parts.front().name, pointers);
+          (each->has("global") || !each->has("shared")))
+        pointers.insert(starts.lookup(operand.parts.front().name));
+    }
   return pointers;
 }
 
@@ -91,7 +105,7 @@ using Fields = std::map<std::string, std::map<uint64_t, Field>>;
 
 Fields fieldsReadBy(const Function& entry) {
   const std::vector<const Statement*> instructions = instructionsOf(entry);
-  const llvm::StringSet<> pointers = pointersIn(instructions, AddressFlow(instructions));
+  const llvm::StringSet<> pointers = pointersIn(instructions);
   std::map<std::string, std::pair<std::string, uint64_t>> aliases;
   Fields fields;
   for (const Statement* each : instructions) {
