@@ -34,11 +34,11 @@ def report_of(*arguments, **keywords) -> dict:
     return json.loads(finished.stdout) | {"exit": finished.returncode}
 
 
-def language_server(*options):
+def language_server(*options, **keywords):
     sys.path.insert(0, str(ROOT / "tools"))
     from lsp_client import Client
 
-    return Client(PROGRAM, *BUNDLED, *options)
+    return Client(PROGRAM, *BUNDLED, *options, **keywords)
 
 
 def has_toolkit() -> bool:

@@ -35,6 +35,35 @@ class Server(InFolder):
         codes = {(found["code"], found["severity"]) for found in self.client.show(self.path, text)}
         self.assertEqual(codes, {("smem-out-of-bounds", 1)})
 
+    def test_edit_is_analysed_only_where_it_is_read(self):
+        self.write("size.h", "constexpr int kSize = 64;\n")
+        header, user, other = (self.folder / name for name in ("size.h", "user.cu", "racy.cu"))
+        text = '#include "size.h"\n' + CLEAN.replace("s[64]", "s[kSize]")
+        self.write("user.cu", text)
+        self.assertEqual(self.client.show(user, text), [])
+        self.assertEqual(self.client.show(other, CLEAN), [])
+        self.client.send_text(header, "constexpr int kSize = 32;\n", 1)
+        self.assertEqual({found["code"] for found in self.client.diagnostics(user, 1)}, {"smem-out-of-bounds"})
+        # The answer waits for all analyses that find, as they go before the search for fixes.
+        self.client.ask("textDocument/codeAction", textDocument={"uri": user.as_uri()}, range=WHOLE)
+        seen = []
+        self.client.until(lambda message: seen.append(message.get("params", {}).get("uri")) or "id" in message)
+        self.assertNotIn(other.as_uri(), seen)
+
+    def test_files_on_disk_are_watched(self):
+        able = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+        client = program.language_server(capabilities=able)
+        self.addCleanup(client.close)
+        client.notify("initialized")
+        request = client.until(lambda message: message.get("method") == "client/registerCapability")
+        self.assertIn("**/.smemlint", json.dumps(request))
+        client.write(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": None}).encode())
+        client.send_text(self.path, RACY, 1)
+        self.assertEqual(len(client.until(lambda message: True)["params"]["diagnostics"]), 1)
+        self.write(".smemlint", "checks: -smem-missing-barrier\n")
+        client.notify("workspace/didChangeWatchedFiles", changes=[])
+        client.until(lambda message: message["params"]["diagnostics"] == [])
+
     def test_file_that_was_never_saved(self):
         self.assertEqual(len(self.client.show(self.folder / "new é.cu", RACY)), 1)
 

@@ -10,12 +10,12 @@ Message = dict[str, Any]
 
 
 class Client:
-    def __init__(self, program: str | Path, *options: str) -> None:
+    def __init__(self, program: str | Path, *options: str, capabilities: Message | None = None) -> None:
         self.server = subprocess.Popen([program, "lsp", *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self.server.stdin and self.server.stdout
         self.input, self.output = self.server.stdin, self.server.stdout
         self.count = 0
-        self.request("initialize", capabilities={})
+        self.request("initialize", capabilities=capabilities or {})
 
     def close(self) -> None:
         self.server.kill()

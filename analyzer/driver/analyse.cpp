@@ -11,6 +11,7 @@
 #include "analyzer/project/workers.h"
 #include "analyzer/report/json.h"
 #include "analyzer/report/json_reader.h"
+#include "analyzer/report/parcel.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -21,6 +22,14 @@
 namespace smemlint {
 namespace {
 
+std::string parcelFor(std::string json, const Dependencies& dependencies, const Settings& settings) {
+  std::set<std::string> paths;
+  if (settings.expectsEdits) {
+    for (const auto& file : dependencies.contents) paths.insert(sources::realPathOf(file.first));
+  }
+  return report::parcelOf(std::move(json), paths);
+}
+
 std::string runJob(const project::Job& job) {
   const InPhase phase(Phase::Other);
   const Settings& settings = job.settings;
@@ -29,21 +38,22 @@ std::string runJob(const project::Job& job) {
   driver::HostLinker linker(job, project);
   if (auto stored = cached ? cached->load(project, settings.unsaved) : std::nullopt;
       stored && linker.digestOf(stored->dependencies.sought) == stored->dependencies.found)
-    return std::move(stored->value);
+    return parcelFor(std::move(stored->value), stored->dependencies, settings);
   // A file that has been edited once will probably be edited again.
   const bool isEdited = cached && (settings.expectsEdits || cached->isOutdatedBy(job.source.path, settings.unsaved));
   driver::FileResult result =
-      driver::analyseFile(job, project, isEdited ? driver::Precompiling::ForEdits : driver::Precompiling::ForFixes);
+      driver::analyseFile(job, project, isEdited ? driver::Precompiling::ForEdits : driver::Precompiling::WhenNeeded);
   std::string report = report::jsonReport(result.report);
   if (llvm::sys::Process::GetEnv("SMEMLINT_PHASES")) llvm::errs() << phaseTimes();
-  if (!cached) return report;
-  result.dependencies.found = linker.digestOf(result.dependencies.sought);
-  cached->store(report, result.dependencies);
-  return report;
+  if (cached) {
+    result.dependencies.found = linker.digestOf(result.dependencies.sought);
+    cached->store(report, result.dependencies);
+  }
+  return parcelFor(std::move(report), result.dependencies, settings);
 }
 
 Report reportFrom(const project::Job& job, llvm::Expected<std::string> output) {
-  auto report = output ? report::readJsonReport(*output) : output.takeError();
+  auto report = output ? report::readParcel(*output) : output.takeError();
   if (!report) return {.files = {project::failedFile(job.source.path, toString(report.takeError()), true)}};
   return std::move(*report);
 }
@@ -93,6 +103,11 @@ llvm::Error checkShards(const std::vector<Report>& reports) {
 
 llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings,
                                const Progress& progress) {
+  return analyse(inputs, settings, progress, {});
+}
+
+llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings,
+                               const Progress& progress, const FileDone& fileDone) {
   auto plan = driver::planWithTrace(inputs, settings);
   if (!plan) return plan.takeError();
   std::vector<project::Job>& jobs = plan->jobs;
@@ -107,6 +122,7 @@ llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Set
       [&](size_t job, llvm::Expected<std::string> output) {
         std::erase_if(parts.emplace_back(reportFrom(jobs[job], std::move(output))).findings,
                       [&](const Finding& finding) { return plan->configurations.excludes(finding.location.file); });
+        if (fileDone) fileDone(finish({parts.back()}, settings));
         if (progress) progress(++done, jobs.size());
       });
   if (settings.cacheFolder) project::pruneCache(*settings.cacheFolder);

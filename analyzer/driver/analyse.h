@@ -24,6 +24,12 @@ using Progress = std::function<void(size_t done, size_t total)>;
 llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings,
                                const Progress& progress = {});
 
+/// Is given the report on one file, as soon as that has ended.
+using FileDone = std::function<void(const Report&)>;
+
+llvm::Expected<Report> analyse(const std::vector<std::string>& inputs, const Settings& settings,
+                               const Progress& progress, const FileDone& fileDone);
+
 /// Puts the file's headers into the cache, so that later analyses parse only its own text. It runs in this process.
 void precompileHeaders(const std::string& path, const Settings& settings);
 

@@ -10,6 +10,8 @@
 #include "analyzer/findings/variants.h"
 #include "analyzer/fix/fix_search.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/project/child.h"
+#include "analyzer/report/json.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -63,13 +65,11 @@ void unifyPaths(Report& report) {
 
 using AddFixes = llvm::function_ref<void(std::vector<Finding>& wanted, Report& report, const SourceLines& lines)>;
 
-Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources::Project& project, AddFixes addFixes) {
+/// From the findings of every rule and launch to those that the user sees.
+Report finishReport(Report report, const project::Job& job, const sources::Project& project, AddFixes addFixes) {
   const Settings& settings = job.settings;
   const SourceLines lines([&](const std::string& path) { return sources::readCurrent(path, settings.unsaved); });
-  Report report =
-      analyseKernels(parsed, job, [&](const std::string& name) { return job.selection.kernels.match(name); });
-  parsed.module.reset();
-
+  report.files.front().isPtx = project::isPtxName(job.source.path);
   std::vector<Finding> wanted;
   findings::Suppressions suppressions(lines);
   llvm::copy_if(report.findings, std::back_inserter(wanted), [&](const Finding& finding) {
@@ -96,7 +96,36 @@ Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources
   return report;
 }
 
-Report analyseVariant(Reading& reading, const sources::Project& project) {
+/// `earlier` are the reports on the file's other variants, which a limit must not cost either.
+Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources::Project& project,
+                const std::vector<Report>& earlier, AddFixes addFixes) {
+  const auto rescued = [&](Report report) {
+    std::vector<Report> all = earlier;
+    all.push_back(finishReport(std::move(report), job, project, nullptr));
+    return report::jsonReport(findings::joinVariants(std::move(all)));
+  };
+  const auto supervise = [&](Unfinished unfinished, llvm::function_ref<void()> work) {
+    const project::Rescue rescue([&](const std::string& reason) {
+      auto report = unfinished(reason);
+      return report ? std::optional(rescued(std::move(*report))) : std::nullopt;
+    });
+    work();
+  };
+  Report report = analyseKernels(
+      parsed, job, [&](const std::string& name) { return job.selection.kernels.match(name); }, supervise);
+  parsed.module.reset();
+  const auto addFixesUnlessLimited = [&](std::vector<Finding>& wanted, Report& whole, const SourceLines& lines) {
+    const project::Rescue rescue([&](const std::string& /*reason*/) {
+      Report plain = whole;
+      plain.files.front().fixesCutShort = true;
+      return rescued(std::move(plain));
+    });
+    addFixes(wanted, whole, lines);
+  };
+  return finishReport(std::move(report), job, project, addFixes ? AddFixes(addFixesUnlessLimited) : nullptr);
+}
+
+Report analyseVariant(Reading& reading, const sources::Project& project, const std::vector<Report>& earlier) {
   const project::Job& job = reading.job;
   Parser& parser = reading.parser;
   cuda::ParsedFile& parsed = reading.parsed;
@@ -105,23 +134,24 @@ Report analyseVariant(Reading& reading, const sources::Project& project) {
   const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels) {
     project::Job again = job;
     again.settings = edited;
+    parser.prepareFor(edited.unsaved);
     cuda::ParsedFile file = parser.parse(edited.unsaved, true);
     linker.addLaunches(file, edited.unsaved);
     return fix::Reanalysis{std::move(file.outline), analyseKernels(file, again, kernels)};
   };
-  return reportOn(parsed, job, project, [&](std::vector<Finding>& wanted, Report& report, const SourceLines& lines) {
-    report.files.front().fixesCutShort =
-        !fix::addFixes(wanted, {job.source.path, job.settings, parsed.outline, parsed.index, parsed.dependencies,
-                                report, lines, analyseAgain, [&] { parser.precompile(false); }});
-  });
+  return reportOn(parsed, job, project, earlier,
+                  [&](std::vector<Finding>& wanted, Report& report, const SourceLines& lines) {
+                    report.files.front().fixesCutShort =
+                        !fix::addFixes(wanted, {job.source.path, job.settings, parsed.outline, parsed.index,
+                                                parsed.dependencies, report, lines, analyseAgain});
+                  });
 }
 
 /// An edit of the source could not be verified without compiling it, so PTX gets none.
 FileResult analysePtx(project::Job job, const sources::Project& project) {
   job.settings.fixes = FixEffort::None;
   cuda::ParsedFile parsed = readPtxFile(job);
-  Report report = reportOn(parsed, job, project, nullptr);
-  report.files.front().isPtx = true;
+  Report report = reportOn(parsed, job, project, {}, nullptr);
   report.files.front().refused = std::move(parsed.refused);
   return {std::move(report), std::move(parsed.dependencies)};
 }
@@ -131,8 +161,9 @@ FileResult analysePtx(project::Job job, const sources::Project& project) {
 FileResult analyseFile(const project::Job& job, const sources::Project& project, Precompiling precompiling) {
   if (project::isPtxName(job.source.path)) return analysePtx(job, project);
   std::vector<Report> reports;
-  Variants variants = forEachVariant(job, project, precompiling,
-                                     [&](Reading& reading) { reports.push_back(analyseVariant(reading, project)); });
+  Variants variants = forEachVariant(job, project, precompiling, [&](Reading& reading) {
+    reports.push_back(analyseVariant(reading, project, reports));
+  });
   Report report = findings::joinVariants(std::move(reports));
   for (const cuda::RemovedCode& code : variants.removed)
     report.files.front().removed.push_back({code.location, code.directive});

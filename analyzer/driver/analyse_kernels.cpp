@@ -9,6 +9,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <mutex>
+
 namespace smemlint::driver {
 namespace {
 
@@ -73,11 +75,34 @@ public:
   FileAnalysis(const project::Job& job, const KernelFilter& wanted)
       : job(job), path(job.source.path), wanted(wanted), settings(job.settings) {}
 
-  Report run(const cuda::ParsedFile& parsed) {
+  Report run(const cuda::ParsedFile& parsed, Supervisor supervise) {
     std::vector<const cuda::ParsedKernel*> kernels;
     for (const cuda::ParsedKernel& each : parsed.kernels)
       if (wanted(each.kernel.plainName)) kernels.push_back(&each);
-    exploreKernels(parsed, kernels, job, [&](const KernelFacts& facts) { add(facts); });
+    std::mutex adding;
+    const auto work = [&] {
+      exploreKernels(parsed, kernels, job, [&](const std::vector<KernelFacts>& launches) {
+        const std::scoped_lock lock(adding);
+        for (const KernelFacts& facts : launches) add(facts);
+      });
+    };
+    const auto unfinished = [&](const std::string& reason) -> std::optional<Report> {
+      const std::scoped_lock lock(adding);
+      if (result.kernels.empty()) return std::nullopt;
+      FileAnalysis copy = *this;
+      for (const cuda::ParsedKernel* each : kernels)
+        if (!entriesByName.contains(each->kernel.mangled))
+          copy.add(failureOf(each->kernel, {each->kernel.location, reason}));
+      // Another instantiation might have needed a barrier.
+      for (KernelFacts& facts : copy.withBarriers) facts.barriers.clear();
+      return copy.finish(parsed);
+    };
+    supervise ? supervise(unfinished, work) : work();
+    return finish(parsed);
+  }
+
+private:
+  Report finish(const cuda::ParsedFile& parsed) {
     checkWithBarriers();
     result.files = {describe(parsed)};
     // Beside kernels that were analysed, unused code is only listed. A file with nothing else must not look clean.
@@ -88,7 +113,6 @@ public:
     return std::move(result);
   }
 
-private:
   FileReport describe(const cuda::ParsedFile& parsed) const {
     FileReport file{
         .path = path,
@@ -174,8 +198,9 @@ private:
 
 } // namespace
 
-Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted) {
-  return FileAnalysis(job, wanted).run(parsed);
+Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
+                      Supervisor supervise) {
+  return FileAnalysis(job, wanted).run(parsed, supervise);
 }
 
 } // namespace smemlint::driver

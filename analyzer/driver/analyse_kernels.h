@@ -6,7 +6,15 @@
 
 namespace smemlint::driver {
 
+/// Gives the report on the kernels that have finished, in which the others have failed for the reason. Nothing if
+/// none has.
+using Unfinished = llvm::function_ref<std::optional<Report>(const std::string& reason)>;
+
+/// Is given the means to a report at any time and from any thread, and the work to do meanwhile.
+using Supervisor = llvm::function_ref<void(Unfinished, llvm::function_ref<void()> work)>;
+
 /// The findings are those of every rule and every launch, not yet merged, with paths as the compiler has them.
-Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted);
+Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
+                      Supervisor supervise = nullptr);
 
 } // namespace smemlint::driver

@@ -53,7 +53,7 @@ Dump dumpOf(project::Job job, View view) {
   if (project::isPtxName(job.source.path))
     addTo(dump, job, readPtxFile(job), view);
   else
-    forEachVariant(job, sources::Project(job.source.folder), Precompiling::Never,
+    forEachVariant(job, sources::Project(job.source.folder), Precompiling::WhenNeeded,
                    [&](const Reading& reading) { addTo(dump, reading.job, reading.parsed, view); });
   return dump;
 }

@@ -56,7 +56,7 @@ void shareGoals(std::vector<KernelFacts>& entries) {
 class Explorer {
 public:
   Explorer(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels, const project::Job& job,
-           const std::function<void(const KernelFacts&)>& found)
+           const std::function<void(const std::vector<KernelFacts>&)>& found)
       : file(file), kernels(kernels), job(job), found(found), results(kernels.size()) {
     for (size_t index = 0; index < kernels.size(); ++index)
       groups[kernels[index]->kernel.location].unfinished.insert(index);
@@ -145,14 +145,14 @@ private:
     for (; delivered < results.size(); ++delivered) {
       const auto ready = std::exchange(results[delivered], std::nullopt);
       if (!ready) break;
-      llvm::for_each(*ready, found);
+      found(*ready);
     }
   }
 
   const cuda::ParsedFile& file;
   const std::vector<const cuda::ParsedKernel*>& kernels;
   const project::Job& job;
-  const std::function<void(const KernelFacts&)>& found;
+  const std::function<void(const std::vector<KernelFacts>&)>& found;
 
   std::atomic<size_t> started = 0;
   std::mutex books;
@@ -169,7 +169,7 @@ KernelFacts failureOf(const Kernel& kernel, const Related& cause) {
 }
 
 void exploreKernels(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels,
-                    const project::Job& job, const std::function<void(const KernelFacts&)>& found) {
+                    const project::Job& job, const std::function<void(const std::vector<KernelFacts>&)>& found) {
   Explorer explorer(file, kernels, job, found);
   std::vector<llvm::thread> helpers;
   const size_t threads = file.module ? std::min<size_t>(job.threads, kernels.size() / KernelsForThread) : 1;

@@ -2,10 +2,12 @@
 
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/phases.h"
+#include "analyzer/model/source_lines.h"
 #include "analyzer/project/cache.h"
 #include "analyzer/project/output.h"
 
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
 #include <utility>
@@ -74,24 +76,54 @@ void Parser::store() const {
   if (contents) llvm::consumeError(project::writeWhole(entry.attachment(), (*contents)->getBuffer()));
 }
 
-void Parser::precompile(bool keepsInCache) {
+void Parser::precompileUpTo(unsigned lines) {
   const InPhase phase(Phase::Parse);
+  if (const auto path = hold(memfd_create("preamble", MFD_CLOEXEC)))
+    preamble = cuda::precompile(
+        job.source.path, job.command.arguments, project,
+        {.unsaved = job.settings.unsaved, .preambleLines = lines, .limits = job.settings.limits}, *path);
+}
+
+void Parser::precompile(bool keepsInCache) {
   if (preamble || !job.insertions->empty()) return;
-  const auto path = hold(memfd_create("preamble", MFD_CLOEXEC));
-  if (!path) return;
-  preamble = cuda::precompile(job.source.path, job.command.arguments, project,
-                              {.unsaved = job.settings.unsaved, .limits = job.settings.limits}, *path);
-  if (keepsInCache && job.settings.cacheFolder) store();
+  precompileUpTo(0);
+  if (preamble && keepsInCache && job.settings.cacheFolder) store();
+}
+
+bool Parser::hasEditedHeader(const Unsaved& unsaved) const {
+  const auto isEdited = [&](const auto& header) {
+    const auto edited = unsaved.find(sources::realPathOf(header.first));
+    return edited != unsaved.end() && sources::hashOf(edited->second) != header.second;
+  };
+  return preamble && preamble->hasUserCode && llvm::any_of(preamble->dependencies.contents, isEdited);
+}
+
+void Parser::prepareFor(const Unsaved& edited) {
+  if (!job.insertions->empty() || (preamble && !hasEditedHeader(edited))) return;
+  const std::string own = sources::realPathOf(job.source.path);
+  const auto isChangedHeader = [&](const auto& file) {
+    const auto before = job.settings.unsaved.find(file.first);
+    return file.first != own && (before == job.settings.unsaved.end() || before->second != file.second);
+  };
+  const std::vector<std::string> lines = linesOf(top);
+  const auto firstWith = [&](llvm::StringRef part) -> unsigned {
+    return llvm::find_if(lines, [&](llvm::StringRef line) { return line.contains("include") && line.contains(part); }) -
+           lines.begin();
+  };
+  unsigned count = lines.size();
+  for (const auto& header : llvm::make_filter_range(edited, isChangedHeader)) {
+    const unsigned named = firstWith(llvm::sys::path::filename(header.first));
+    // Otherwise another header includes it.
+    count = std::min(count, named < lines.size() && !preamble ? named : firstWith("\""));
+  }
+  const unsigned wanted = count == lines.size() ? 0 : count == 0 ? cuda::NoLines : count;
+  if (!preamble || preamble->lines != wanted) precompileUpTo(wanted);
 }
 
 cuda::ParsedFile Parser::parse(const Unsaved& unsaved, bool outlines) const {
   const InPhase phase(Phase::Parse);
-  const auto isUnchanged = [&](const auto& header) {
-    const auto edited = unsaved.find(sources::realPathOf(header.first));
-    return edited == unsaved.end() || sources::hashOf(edited->second) == header.second;
-  };
   const bool fits = preamble && !preamble->file.empty() && cuda::preambleText(job.source.path, unsaved) == top &&
-                    (!preamble->hasUserCode || llvm::all_of(preamble->dependencies.contents, isUnchanged));
+                    !hasEditedHeader(unsaved);
   return cuda::parse(job.source.path, job.command.arguments, project,
                      {.unsaved = unsaved,
                       .preamble = fits ? &*preamble : nullptr,

@@ -16,12 +16,17 @@ public:
   /// Costs a little more than one parse, unless there is a preamble already.
   void precompile(bool keepsInCache);
 
+  /// Before the first of several parses of edited text. What it precompiles ends before the first edited header.
+  void prepareFor(const Unsaved& edited);
+
   cuda::ParsedFile parse(const Unsaved& unsaved, bool outlines) const;
 
 private:
   /// Takes what `open` or the like has returned, and gives a path to it.
   std::optional<std::string> hold(int opened);
   void load();
+  void precompileUpTo(unsigned lines);
+  bool hasEditedHeader(const Unsaved& unsaved) const;
   void store() const;
 
   const project::Job& job;

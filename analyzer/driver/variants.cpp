@@ -78,8 +78,7 @@ private:
   }
 
   bool tryFlags(const Flags& flags, Judge judge) {
-    auto trial =
-        read(current->job.command, flags, precompiling == Precompiling::ForEdits ? precompiling : Precompiling::Never);
+    auto trial = read(current->job.command, flags, precompiling);
     if (!judge(*trial, current->parsed)) return false;
     current = std::move(trial);
     return true;
@@ -161,11 +160,7 @@ Reading::Reading(project::Job job, const sources::Project& project, Precompiling
     : job(std::move(job)), parser(this->job, project) {
   const Settings& settings = this->job.settings;
   const bool seeksFixes = settings.fixes != FixEffort::None;
-  // Each fix is verified by another parse, and to precompile later would take one more.
-  if (precompiling == Precompiling::ForEdits ||
-      (precompiling == Precompiling::ForFixes && seeksFixes &&
-       llvm::StringRef(sources::readCurrent(this->job.source.path, settings.unsaved)).contains("__shared__")))
-    parser.precompile(precompiling == Precompiling::ForEdits);
+  if (precompiling == Precompiling::ForEdits) parser.precompile(true);
   parsed = parser.parse(settings.unsaved, seeksFixes);
 }
 

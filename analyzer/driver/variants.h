@@ -7,9 +7,8 @@
 namespace smemlint::driver {
 
 enum class Precompiling : uint8_t {
-  Never,
-  ForFixes, ///< If any may be sought.
-  ForEdits, ///< And the cache keeps the result.
+  WhenNeeded, ///< To verify a fix.
+  ForEdits,   ///< At once, and the cache keeps the result.
 };
 
 /// One parse of a file, and the means to repeat it.

@@ -108,8 +108,9 @@ KernelFacts factsOf(Campaign& campaign, const Sampler& sampler, RunCache& cache,
   facts.block = campaign.block();
   facts.isIdle = sampler.isDormant() && campaign.runs().front().result.ending == simulate::Ending::Rejected;
   if (campaign.runs().front().result.ending == simulate::Ending::Rejected) return facts;
-  facts.cutShort = campaign.cutShort() ||
-                   std::ranges::any_of(campaign.runs(), [](const Run& run) { return run.result.stoppedChecking; });
+  facts.cutShort = campaign.cutShort() || std::ranges::any_of(campaign.runs(), [](const Run& run) {
+                     return run.result.stoppedChecking || run.result.sampledRounds;
+                   });
   gatherFaults(campaign, sampler, facts);
   gatherCosts(campaign, sampler, cache, settings, facts);
   for (const Run& run : campaign.runs()) facts.steps += run.result.steps;

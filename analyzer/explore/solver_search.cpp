@@ -123,8 +123,11 @@ Campaign& SolverSearch::campaignOf(const Dim3& block) {
 
 bool SolverSearch::confirm(prove::Prover& prover, const prove::Question& question) {
   const auto replay = [&](const std::optional<prove::Inputs>& inputs) {
-    auto run = inputs ? campaign.replay(*inputs, subject.settings.prove ? subject.settings.maxSteps : ReplaySteps)
-                      : std::nullopt;
+    // The replays of a proof share the steps of one long run.
+    const uint64_t left = subject.settings.maxSteps - std::min(replayedSteps, subject.settings.maxSteps);
+    auto run =
+        inputs ? campaign.replay(*inputs, std::max(subject.settings.prove ? left : 0, ReplaySteps)) : std::nullopt;
+    replayedSteps += run ? run->result.steps : 0;
     return run && shows(*run, question) ? run : std::nullopt;
   };
   auto run = replay(prover.smallestInputsFor(question));

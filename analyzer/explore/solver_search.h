@@ -35,6 +35,7 @@ private:
   Goals& goals;
   const std::function<bool()>& grantsSearch;
   bool hasSearch = false;
+  uint64_t replayedSteps = 0;
   std::map<Dim3, Campaign> otherShapes;
 };
 

@@ -16,6 +16,7 @@ Report combine(std::vector<Report> parts) {
   std::set<Location> covered;
   for (Report& part : parts) {
     if (part.toolkit) whole.toolkit = part.toolkit;
+    whole.restsOn.merge(part.restsOn);
     whole.excludedFiles += part.excludedFiles;
     whole.knownFindings += part.knownFindings;
     std::set<std::string> fresh;

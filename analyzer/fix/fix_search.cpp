@@ -86,7 +86,7 @@ private:
       return false;
     }
     budget.steps -= steps;
-    if (++analyses == 2) file.expectMoreEdits();
+    ++analyses;
     return true;
   }
 

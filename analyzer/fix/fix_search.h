@@ -26,8 +26,6 @@ struct Analysed {
   const SourceLines& lines;
   /// Parses and analyses the file again, with the edited text that the settings have.
   std::function<Reanalysis(const Settings&, const KernelFilter&)> analyse;
-  /// Called before the second edit is tried, when it pays to precompile the headers.
-  std::function<void()> expectMoreEdits;
 };
 
 /// Gives false if the budget ended the search early.

@@ -13,7 +13,8 @@ RunResult run(const ir::Program& program, const std::vector<SharedArray>& arrays
                    .locatesMatrixOperands = seeksFaults(purpose),
                    .marksRacingReads = seeksFaults(purpose),
                    .rejectsZeroDivisors = purpose != Purpose::Values && purpose != Purpose::Digest,
-                   .stepsPassTime = purpose != Purpose::Digest});
+                   .stepsPassTime = purpose != Purpose::Digest,
+                   .samplesRounds = purpose != Purpose::Digest});
 #define ATTACH(NAME) observe##NAME(machine.bus, {machine, purpose, result});
   OBSERVERS(ATTACH)
 #undef ATTACH

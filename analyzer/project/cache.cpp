@@ -23,6 +23,7 @@ using Json = nlohmann::json;
 constexpr int Format = 4;
 /// Preambles are large, and must not push the reports out.
 constexpr const char* PreambleFolder = "/preambles";
+constexpr uint64_t MaxPreambleBytes = uint64_t{200} << 20;
 
 std::string encode(const Json& json) {
   std::string bytes;
@@ -178,6 +179,7 @@ void pruneCache(const std::string& folder) {
   policy.MaxSizePercentageOfAvailableSpace = 0;
   llvm::pruneCache(folder, policy);
   policy.Interval = std::chrono::seconds(0);
+  policy.MaxSizeBytes = MaxPreambleBytes;
   llvm::pruneCache(folder + PreambleFolder, policy);
 }
 

@@ -25,9 +25,12 @@ constexpr unsigned StackBytes = 256U << 20;
 
 /// The exit status of a child whose output says why it gave up.
 constexpr int GaveUp = 3;
-constexpr std::chrono::milliseconds MemoryCheckInterval(50);
+constexpr std::chrono::milliseconds LimitCheckInterval(50);
+constexpr unsigned SecondsToRescue = 10;
 
 int resultPipe = -1;
+std::mutex rescueMutex;
+std::function<std::optional<std::string>(const std::string&)> rescuer;
 
 /// Only the first caller gets through. It allocates nothing, as memory may have run out.
 [[noreturn]] void endWith(int status, std::string_view text) {
@@ -45,12 +48,22 @@ int resultPipe = -1;
   endWith(GaveUp, "the system gave the analysis no more memory; see 'ulimit -a', or try a lower -j");
 }
 
+std::string timeLimitText(unsigned seconds) {
+  return fmt::format("the analysis took more than {} s; --time-limit raises the limit", seconds);
+}
+
+[[noreturn]] void endAtLimit(const std::string& reason) {
+  const std::scoped_lock lock(rescueMutex);
+  const auto kept = rescuer ? rescuer(reason) : std::nullopt;
+  endWith(kept ? 0 : GaveUp, kept ? *kept : reason);
+}
+
 [[noreturn]] void runChild(int pipe, ChildLimits limits, const std::function<std::string()>& work) {
   const unsigned seconds = limits.seconds;
   resultPipe = pipe;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit noCore{0, 0};
-  const rlimit time{seconds, rlim_t{seconds} + 1};
+  const rlimit time{rlim_t{seconds} + SecondsToRescue, rlim_t{seconds} + SecondsToRescue + 1};
   setrlimit(RLIMIT_CORE, &noCore);
   if (seconds > 0) setrlimit(RLIMIT_CPU, &time);
   std::set_new_handler(endForLackOfMemory);
@@ -60,14 +73,26 @@ int resultPipe = -1;
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) { endWith(GaveUp, reason); });
   const llvm::thread worker(std::optional(StackBytes), [&] { endWith(0, work()); });
   // A limit on the address space would count stacks and mapped files, which cost nothing.
-  for (rusage usage{}; limits.mebibytes == 0 || usage.ru_maxrss / 1024 <= limits.mebibytes;
-       getrusage(RUSAGE_SELF, &usage))
-    std::this_thread::sleep_for(MemoryCheckInterval);
-  endWith(GaveUp, fmt::format("the analysis needed more than {} MiB of memory{}", limits.mebibytes,
-                              howToRaise(&Limits::memory)));
+  for (rusage usage{};; getrusage(RUSAGE_SELF, &usage)) {
+    if (limits.mebibytes != 0 && usage.ru_maxrss / 1024 > limits.mebibytes)
+      endAtLimit(fmt::format("the analysis needed more than {} MiB of memory{}", limits.mebibytes,
+                             howToRaise(&Limits::memory)));
+    if (seconds != 0 && std::clock() / CLOCKS_PER_SEC >= seconds) endAtLimit(timeLimitText(seconds));
+    std::this_thread::sleep_for(LimitCheckInterval);
+  }
 }
 
 } // namespace
+
+Rescue::Rescue(std::function<std::optional<std::string>(const std::string& reason)> rescue) {
+  const std::scoped_lock lock(rescueMutex);
+  rescuer = std::move(rescue);
+}
+
+Rescue::~Rescue() {
+  const std::scoped_lock lock(rescueMutex);
+  rescuer = nullptr;
+}
 
 llvm::Expected<Child> Child::start(ChildLimits limits, const std::function<std::string()>& work) {
   const auto refusal = [](int cause) {
@@ -93,9 +118,7 @@ llvm::Expected<std::string> Child::finish() {
   if (WIFEXITED(status) && WEXITSTATUS(status) == GaveUp) return llvm::createStringError(output);
   if (!WIFSIGNALED(status))
     return llvm::createStringError(fmt::format("the analysis ended with status {}", WEXITSTATUS(status)));
-  if (WTERMSIG(status) == SIGXCPU)
-    return llvm::createStringError(
-        fmt::format("the analysis took more than {} s; --time-limit raises the limit", seconds));
+  if (WTERMSIG(status) == SIGXCPU) return llvm::createStringError(timeLimitText(seconds));
   if (WTERMSIG(status) == SIGKILL)
     return llvm::createStringError("the analysis was killed, perhaps for lack of memory");
   return llvm::createStringError(fmt::format("the analysis crashed ({})", strsignal(WTERMSIG(status))));

@@ -15,6 +15,16 @@ struct ChildLimits {
   uint32_t mebibytes = 0;
 };
 
+/// While it lives, a child that reaches a limit gives what `rescue` makes of its work so far. That is called on another
+/// thread with the reason, and gives nothing if there is nothing to keep.
+class Rescue {
+public:
+  explicit Rescue(std::function<std::optional<std::string>(const std::string& reason)> rescue);
+  Rescue(const Rescue&) = delete;
+  Rescue& operator=(const Rescue&) = delete;
+  ~Rescue();
+};
+
 /// LLVM's fatal errors end it, and `finish` gives their text as its error.
 class Child {
 public:

@@ -146,7 +146,14 @@ std::string worstArraysOf(const Report& report) {
 
 } // namespace
 
-std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown) {
+std::string textOfFinding(const Finding& finding, bool colour, SourceReader readSource) {
+  TextWriter writer(colour, readSource);
+  writer.write(finding, false);
+  return writer.take();
+}
+
+std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown,
+                       const std::set<std::string>& printed) {
   TextWriter writer(colour, readSource);
   std::set<std::pair<Location, bool>> drawn;
   for (const Finding& finding : report.findings) {
@@ -155,7 +162,8 @@ std::string textReport(const Report& report, bool colour, SourceReader readSourc
       return line.covers(finding.location) ||
              (!finding.timelines.empty() && std::ranges::any_of(finding.timelines.front().events, isShown));
     };
-    writer.write(finding, std::ranges::any_of(shown, covers));
+    if (printed.empty() || !printed.contains(textOfFinding(finding, colour, readSource)))
+      writer.write(finding, std::ranges::any_of(shown, covers));
     if (finding.conflict) drawn.emplace(finding.location, finding.conflict->writes);
   }
   for (const KernelReport& entry : report.kernels)

@@ -18,7 +18,10 @@ struct Shown {
   }
 };
 
-std::string textReport(const Report& report, bool colour, SourceReader readSource,
-                       const std::vector<Shown>& shown = {});
+std::string textOfFinding(const Finding& finding, bool colour, SourceReader readSource);
+
+/// The texts of findings that have been printed already are left out.
+std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown = {},
+                       const std::set<std::string>& printed = {});
 
 } // namespace smemlint::report

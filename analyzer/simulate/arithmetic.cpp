@@ -59,7 +59,7 @@ public:
   Lanewise(const Op& op, Registers& registers, LaneMask lanes) : op(op), registers(registers), lanes(lanes) {}
 
   /// Inactive lanes are computed too, which lets the loop be vectorised, so `function` must accept any values.
-  template <bool OftenUniform = false, class Function> void operator()(Function function) const {
+  template <bool OftenUniform = false, class Function> [[gnu::always_inline]] void operator()(Function function) const {
     apply<OftenUniform>(function, std::make_index_sequence<arityOf<Function>()>());
   }
 
@@ -74,7 +74,7 @@ private:
   }
 
   template <bool OftenUniform, class Function, size_t... Operand>
-  void apply(Function function, std::index_sequence<Operand...> /*operands*/) const {
+  [[gnu::always_inline]] void apply(Function function, std::index_sequence<Operand...> /*operands*/) const {
     if ((registers.isUniform(op.in[Operand], lanes) && ...))
       return registers.set(op.result, lanes, static_cast<Word>(function(registers.scalar(op.in[Operand])...)));
     const std::array operands{registers.lanes(op.in[Operand]).data()...};
@@ -99,9 +99,11 @@ Word bitsOf(double value, unsigned bits) {
   return bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(value)) : std::bit_cast<Word>(value);
 }
 
-void compute(const Op& op, Registers& registers, LaneMask lanes) {
+namespace {
+
+[[gnu::always_inline]] inline void computeOnLanes(const Op& op, Registers& registers, LaneMask lanes) {
   const Lanewise each(op, registers, lanes);
-  const auto narrowing = [&](auto function) { each.operator()<true>(function); };
+  const auto narrowing = [&](auto function) __attribute__((always_inline)) { each.operator()<true>(function); };
   const unsigned bits = op.bits;
   const Word mask = maskOf(bits);
   const uint8_t variant = op.mode.variant;
@@ -172,6 +174,22 @@ void compute(const Op& op, Registers& registers, LaneMask lanes) {
   CASES_OF(EFFECT) break;
   }
   std::abort();
+}
+
+#ifdef __x86_64__
+// Without FMA, so that reals round alike on every processor.
+[[gnu::target("avx2")]] void computeWithAvx2(const Op& op, Registers& registers, LaneMask lanes) {
+  computeOnLanes(op, registers, lanes);
+}
+#endif
+
+} // namespace
+
+void compute(const Op& op, Registers& registers, LaneMask lanes) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return computeWithAvx2(op, registers, lanes);
+#endif
+  computeOnLanes(op, registers, lanes);
 }
 
 uint64_t gapBetweenOperands(const Op& comparison, const Registers& registers, LaneMask lanes) {

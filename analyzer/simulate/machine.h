@@ -12,7 +12,8 @@ struct Options {
   bool locatesMatrixOperands = true;
   bool marksRacingReads = true; ///< `Sample::racingReads` names sites of this program.
   bool rejectsZeroDivisors = true;
-  bool stepsPassTime = true; ///< Otherwise more arithmetic changes neither the clock nor what global atomics give.
+  bool stepsPassTime = true;  ///< Otherwise more arithmetic changes neither the clock nor what global atomics give.
+  bool samplesRounds = false; ///< A long run may skip rounds that differ only by sampled data.
 };
 
 struct Machine {

@@ -35,7 +35,16 @@ llvm::Error checkOutputs(const CommandLine& line) {
   return llvm::Error::success();
 }
 
-std::string textOf(const Report& report, const CommandLine& line) {
+bool usesColour(const CommandLine& line) {
+  const bool onTerminal =
+      line.output.empty() && llvm::outs().has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  return line.colour == CommandLine::Colour::Auto ? onTerminal : line.colour == CommandLine::Colour::Always;
+}
+
+/// The texts of the findings that went to the terminal before the run ended.
+using Printed = std::set<std::string>;
+
+std::string textOf(const Report& report, const CommandLine& line, const Printed& printed) {
   const SourceLines lines(sources::readSource);
   const report::Presentation presentation{lines, rules::rulePages(), SMEMLINT_VERSION, sources::Project(".").folder()};
   switch (line.format) {
@@ -46,11 +55,7 @@ std::string textOf(const Report& report, const CommandLine& line) {
   case CommandLine::Format::Html: return htmlReport(report, presentation);
   case CommandLine::Format::Text: break;
   }
-  const bool onTerminal =
-      line.output.empty() && llvm::outs().has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
-  const bool colour =
-      line.colour == CommandLine::Colour::Auto ? onTerminal : line.colour == CommandLine::Colour::Always;
-  return report::textReport(report, colour, sources::readSource, line.shown);
+  return report::textReport(report, usesColour(line), sources::readSource, line.shown, printed);
 }
 
 llvm::Error write(const std::string& path, const std::string& text, const char* what) {
@@ -59,9 +64,13 @@ llvm::Error write(const std::string& path, const std::string& text, const char* 
   return llvm::createStringError(fmt::format("cannot write the {}: {}", what, toString(std::move(error))));
 }
 
+void eraseProgress() {
+  if (llvm::errs().is_displayed()) llvm::errs() << "\r\x1b[K";
+}
+
 void showProgress(size_t done, size_t total) {
   if (total < 2 || !llvm::errs().is_displayed()) return;
-  llvm::errs() << "\r\x1b[K";
+  eraseProgress();
   if (done < total) llvm::errs() << "smemlint: " << done << " of " << total << " files";
 }
 
@@ -82,13 +91,29 @@ llvm::Expected<Report> fixFiles(const CommandLine& line) {
   return std::move(fixed->after);
 }
 
-llvm::Expected<Report> reportFor(const CommandLine& line) {
+/// Someone waits at a terminal. What a baseline hides, and what several files find in one header, is known only at the
+/// end.
+FileDone earlyPrinter(const CommandLine& line, Printed& printed) {
+  if (line.format != CommandLine::Format::Text || !line.output.empty() || !llvm::outs().is_displayed() ||
+      !line.baseline.empty() || !line.newBaseline.empty() || !line.revision.empty() || !line.shown.empty())
+    return {};
+  return [&](const Report& part) {
+    eraseProgress();
+    for (const Finding& finding : part.findings)
+      if (llvm::is_contained(llvm::map_range(part.files, std::mem_fn(&FileReport::path)), finding.location.file))
+        llvm::outs() << *printed.insert(report::textOfFinding(finding, usesColour(line), sources::readSource)).first;
+    llvm::outs().flush();
+  };
+}
+
+llvm::Expected<Report> reportFor(const CommandLine& line, Printed& printed) {
   findings::Baseline known;
   if (!line.baseline.empty())
     if (auto error = findings::readBaseline(line.baseline).moveInto(known)) return error;
   if (line.action == CommandLine::Action::Analyse && line.makesFixes()) return fixFiles(line);
-  auto report = line.action == CommandLine::Action::Merge ? mergeReports(line.inputs, line.settings)
-                                                          : analyse(line.inputs, line.settings, showProgress);
+  auto report = line.action == CommandLine::Action::Merge
+                    ? mergeReports(line.inputs, line.settings)
+                    : analyse(line.inputs, line.settings, showProgress, earlyPrinter(line, printed));
   if (!report) return report;
   if (!line.revision.empty()) {
     auto earlier = driver::baselineAt(line.revision, *report, line.settings);
@@ -123,7 +148,8 @@ void noteEmptyLines(Report& report, const std::vector<report::Shown>& lines) {
 
 int check(const CommandLine& line) {
   if (auto error = checkOutputs(line)) return complain(std::move(error));
-  auto report = reportFor(line);
+  Printed printed;
+  auto report = reportFor(line, printed);
   if (!report) return complain(report.takeError());
   if (!line.newBaseline.empty())
     if (auto error = acceptAll(*report, line.newBaseline)) return complain(std::move(error));
@@ -131,7 +157,7 @@ int check(const CommandLine& line) {
   const bool hasContent =
       report->shard || report->excludedFiles > 0 || std::ranges::any_of(report->files, &FileReport::read);
   if (hasContent && !line.printsDiff)
-    if (auto error = write(line.output, textOf(*report, line), "report")) return complain(std::move(error));
+    if (auto error = write(line.output, textOf(*report, line, printed), "report")) return complain(std::move(error));
   return statusOf(*report, line);
 }
 

@@ -23,6 +23,20 @@ constexpr int ContentModified = -32801;
 } // namespace error
 
 constexpr int WholeText = 1;
+constexpr const char* WatchRequest = "watch";
+
+/// Headers, callers, the configuration and the compile database can all change outside the editor.
+void askToWatchFiles() {
+  Json watchers = Json::array();
+  for (const char* glob : {"**/*.{cu,cuh,h,hh,hpp,hxx,inc,inl,cc,cpp,cxx}", "**/.smemlint", "**/compile_commands.json"})
+    watchers.push_back({{"globPattern", glob}});
+  const Json registration{{"id", WatchRequest},
+                          {"method", "workspace/didChangeWatchedFiles"},
+                          {"registerOptions", {{"watchers", watchers}}}};
+  send({{"id", WatchRequest},
+        {"method", "client/registerCapability"},
+        {"params", {{"registrations", Json::array({registration})}}}});
+}
 
 void answer(const Json& id, const Json& result) { send({{"id", id}, {"result", result}}); }
 
@@ -65,6 +79,7 @@ private:
   void handle(const Json& message) {
     if (message.is_discarded()) return refuse(nullptr, error::Unreadable, "the message is no JSON");
     const Json id = message.is_object() ? message.value("id", Json()) : Json();
+    if (id == WatchRequest && !message.contains("method")) return;
     if (!message.is_object() || !message.value("method", Json()).is_string())
       return refuse(id, error::InvalidRequest, "the message names no method");
     try {
@@ -82,6 +97,8 @@ private:
   void request(const Json& id, const std::string& method, const Json& parameters) {
     if (method == "initialize") {
       initialised = true;
+      canWatch = parameters.value("/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration"_json_pointer,
+                                  Json()) == true;
       return answer(id, {{"serverInfo", {{"name", "smemlint"}, {"version", SMEMLINT_VERSION}}},
                          {"capabilities",
                           {{"positionEncoding", "utf-16"},
@@ -105,6 +122,7 @@ private:
   void notice(const std::string& method, const Json& parameters) {
     exited |= method == "exit";
     if (!initialised) return;
+    if (method == "initialized" && canWatch) askToWatchFiles();
     if (method == "$/cancelRequest")
       drop(error::Cancelled, [&](const Request& request) { return request.id == parameters.at("id"); });
     if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") workspace.invalidate();
@@ -165,6 +183,7 @@ private:
   Workspace workspace;
   std::vector<Request> waiting; ///< For the analysis of the present text.
   bool initialised = false;
+  bool canWatch = false;
   bool shutDown = false;
   bool exited = false;
 };

@@ -1,10 +1,11 @@
 #include "tools/lsp/workspace.h"
 
 #include "analyzer/driver/analyse.h"
+#include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/source_lines.h"
 #include "analyzer/project/plan.h"
 #include "analyzer/report/json.h"
-#include "analyzer/report/json_reader.h"
+#include "analyzer/report/parcel.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -31,8 +32,11 @@ Workspace::~Workspace() {
 }
 
 void Workspace::update(const std::string& uri, const std::string& path, int64_t version, const std::string& text) {
-  invalidate();
+  // A file that is opened as it is on disk changes nothing for the others.
+  if (text != sources::readCurrent(path, settings.unsaved)) invalidateReadersOf(path);
+  cancel();
   Document& document = documents[uri];
+  document.next = std::min(document.next, Stage::Findings);
   document.path = path;
   document.version = version;
   document.touched = ++clock;
@@ -40,13 +44,30 @@ void Workspace::update(const std::string& uri, const std::string& path, int64_t 
 }
 
 void Workspace::close(const std::string& uri) {
-  if (const auto closed = documents.extract(uri)) settings.unsaved.erase(closed.mapped().path);
-  invalidate();
+  const auto closed = documents.extract(uri);
+  if (!closed) return;
+  const std::string& path = closed.mapped().path;
+  if (const auto text = settings.unsaved.extract(path); text && text.mapped() != sources::readSource(path))
+    invalidateReadersOf(path);
+  cancel();
+}
+
+void Workspace::invalidate() {
+  for (auto& [uri, document] : documents) document.next = std::min(document.next, Stage::Findings);
+  cancel();
+}
+
+// What failed, or lacked a header, may need any file.
+void Workspace::invalidateReadersOf(const std::string& path) {
+  for (auto& [uri, document] : documents) {
+    const Report& report = document.report;
+    if (report.restsOn.empty() || report.restsOn.contains(path) || !report.files.front().missing.empty())
+      document.next = std::min(document.next, Stage::Findings);
+  }
 }
 
 // Headers are left to finish, or steady typing would never get them done.
-void Workspace::invalidate() {
-  for (auto& [uri, document] : documents) document.next = std::min(document.next, Stage::Findings);
+void Workspace::cancel() {
   if (!running || running->stage == Stage::Headers) return;
   running->child.cancel();
   running.reset();
@@ -63,8 +84,8 @@ std::string Workspace::run(const Document& document) const {
   Settings own = settings;
   if (document.next == Stage::Findings) own.fixes = FixEffort::None;
   auto report = analyse({input}, own);
-  return report::jsonReport(report ? *report
-                                   : Report{.files = {project::failedFile(input, toString(report.takeError()), true)}});
+  if (!report) return report::jsonReport({.files = {project::failedFile(input, toString(report.takeError()), true)}});
+  return report::parcelOf(report::jsonReport(*report), report->restsOn);
 }
 
 int Workspace::work() {
@@ -86,7 +107,7 @@ std::optional<std::string> Workspace::collect() {
   if (!running || running->child.readMore()) return std::nullopt;
   auto [uri, stage, child] = *std::exchange(running, std::nullopt);
   auto output = child.finish();
-  auto read = output ? report::readJsonReport(*output) : output.takeError();
+  auto read = output ? report::readParcel(*output) : output.takeError();
   const std::string problem = toString(read.takeError());
   if (stage == Stage::Headers || !documents.contains(uri)) return std::nullopt;
   Document& document = documents.at(uri);

@@ -25,7 +25,7 @@ public:
 
   void update(const std::string& uri, const std::string& path, int64_t version, const std::string& text);
   void close(const std::string& uri);
-  /// Any document may include the file that changed. The cache makes it cheap for those that do not.
+  /// For a file on disk, which may now matter to any document. The cache makes it cheap for those where it does not.
   void invalidate();
 
   /// Starts the most urgent work if none is running. Gives the descriptor to wait on, or -1.
@@ -43,6 +43,9 @@ private:
     project::Child child;
   };
 
+  /// Only the documents whose last analysis read the file.
+  void invalidateReadersOf(const std::string& path);
+  void cancel();
   std::string run(const Document& document) const;
 
   Settings settings;

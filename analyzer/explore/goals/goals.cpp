@@ -70,18 +70,17 @@ std::vector<Goal> goalsOf(const Program& program) {
     const auto kind = goalFor(program, op);
     if (!kind) continue;
     const Site& site = program.sites[op.site];
-    // A compiler makes several copies of a line, as before, in and after a pipelined loop, and each must run.
+    // A compiler makes copies of a line before, in and after a pipelined loop, and gives the loop that line too.
     const bool isInstruction = site.place.ptx.line != 0 && site.place.library.line == 0;
-    const Location& at = isInstruction ? site.place.ptx : site.place.at;
-    add({*kind, at}, site.place.callers, 0, op.site);
+    add({*kind, site.place.at}, site.place.callers, isInstruction && !site.loops.empty() ? ~0U : 0, op.site);
     for (unsigned depth = 0; depth < site.loops.size(); ++depth) {
       const auto& [id, location] = site.loops[depth];
       // A loop inside a library, or that copies an object, has the position of the user's call.
-      if (!exits.contains(id) || location == at) continue;
+      if (!exits.contains(id) || (location == site.place.at && !isInstruction)) continue;
       if (!tests.contains(id) || !tests.at(id).contains(op.site))
         for (const Kind round : {Kind::SecondRound, Kind::NoRound, Kind::OneRound})
           add({round, location, {}, exits.at(id), depth}, {}, id, op.site);
-      add({Kind::LaterRound, at, {}, exits.at(id), depth}, site.place.callers, id, op.site);
+      add({Kind::LaterRound, site.place.at, {}, exits.at(id), depth}, site.place.callers, id, op.site);
     }
   }
   for (const Op& op : program.ops)

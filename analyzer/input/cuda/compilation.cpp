@@ -38,6 +38,24 @@ private:
   Compilation& compilation;
 };
 
+/// The bodies of the toolkit's and the C++ library's function templates are parsed only where they are instantiated,
+/// which saves a quarter of a small file's parse. The user's own are all needed, to find those that nothing uses.
+class LateParsing : public clang::PPCallbacks {
+public:
+  LateParsing(clang::CompilerInstance& compiler, const SourceFiles& files) : compiler(compiler), files(files) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason /*reason*/, clang::SrcMgr::CharacteristicKind kind,
+                        clang::FileID /*previous*/, clang::SourceLocation /*at*/) override {
+    const auto entry = compiler.getSourceManager().getFileEntryRefForID(file);
+    compiler.getLangOpts().DelayedTemplateParsing =
+        clang::SrcMgr::isSystem(kind) && entry && files.isOfPlatform(entry->getName());
+  }
+
+private:
+  clang::CompilerInstance& compiler;
+  const SourceFiles& files;
+};
+
 /// Forty lines of macros can expand to a trillion tokens.
 class MacroCounter : public clang::PPCallbacks {
 public:
@@ -102,15 +120,18 @@ Compilation::Compilation(const std::string& path, const std::vector<std::string>
   language.InstantiationDepth = language.ConstexprCallDepth = limits.recursion;
 }
 
-clang::PreambleBounds Compilation::preambleBounds() const { return preambleBoundsOf(text ? text->getBuffer() : ""); }
+clang::PreambleBounds Compilation::preambleBounds(unsigned lines) const {
+  return preambleBoundsOf(text ? text->getBuffer() : "", lines);
+}
 
-void Compilation::keepOnlyPreamble() {
-  text = llvm::MemoryBuffer::getMemBufferCopy(text ? text->getBuffer().take_front(preambleBounds().Size) : "", path);
+void Compilation::keepOnlyPreamble(unsigned lines) {
+  text =
+      llvm::MemoryBuffer::getMemBufferCopy(text ? text->getBuffer().take_front(preambleBounds(lines).Size) : "", path);
 }
 
 void Compilation::use(const Preamble& preamble) {
   auto& options = settings->getPreprocessorOpts();
-  const auto bounds = preambleBounds();
+  const auto bounds = preambleBounds(preamble.lines);
   options.PrecompiledPreambleBytes = {bounds.Size, bounds.PreambleEndsAtStartOfLine};
   options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   options.ImplicitPCHInclude = preamble.file;
@@ -127,6 +148,7 @@ void Compilation::use(const Preamble& preamble) {
 void Compilation::watch(clang::CompilerInstance& compiler) {
   auto& preprocessor = compiler.getPreprocessor();
   preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(compiler.getSourceManager(), *this));
+  preprocessor.addPPCallbacks(std::make_unique<LateParsing>(compiler, *files));
   preprocessor.addPPCallbacks(std::make_unique<MacroCounter>(limits.macros));
   watchConditionals(
       preprocessor, [this](llvm::StringRef name) { return !files->isOfPlatform(name); }, file.conditionals);
@@ -146,10 +168,11 @@ void Compilation::run(clang::FrontendAction& action) {
   for (const auto& entry : errors.entries()) file.errors.push_back(entry.error);
 }
 
-clang::PreambleBounds preambleBoundsOf(llvm::StringRef text) {
+clang::PreambleBounds preambleBoundsOf(llvm::StringRef text, unsigned lines) {
+  if (lines == NoLines) return {0, true};
   clang::LangOptions language;
   language.CPlusPlus = language.CPlusPlus11 = language.LineComment = 1;
-  return clang::Lexer::ComputePreamble(text, language);
+  return clang::Lexer::ComputePreamble(text, language, lines);
 }
 
 } // namespace smemlint::cuda

@@ -18,8 +18,8 @@ public:
 
   /// Null when the arguments or the file cannot be used; `errors` then says why.
   clang::CompilerInvocation* invocation() { return settings.get(); }
-  clang::PreambleBounds preambleBounds() const;
-  void keepOnlyPreamble();
+  clang::PreambleBounds preambleBounds(unsigned lines) const;
+  void keepOnlyPreamble(unsigned lines);
   void use(const Preamble& preamble);
 
   /// An action calls this once its preprocessor exists.
@@ -38,6 +38,6 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> text;
 };
 
-clang::PreambleBounds preambleBoundsOf(llvm::StringRef text);
+clang::PreambleBounds preambleBoundsOf(llvm::StringRef text, unsigned lines = 0);
 
 } // namespace smemlint::cuda

@@ -50,9 +50,13 @@ struct ParsedFile {
   bool hasFunctions = false; ///< Of the user's. A file that has errors and none may be no source at all.
 };
 
+/// For a preamble that has only the forced includes.
+constexpr unsigned NoLines = ~0U;
+
 /// The forced includes and the directives at the top of a file, compiled once for all its later versions.
 struct Preamble {
   std::string file;
+  unsigned lines = 0; ///< It ends after this many, or with the directives if 0.
   Dependencies dependencies;
   std::set<std::string> libraryFiles;
   std::vector<std::string> missingHeaders;
@@ -65,6 +69,7 @@ constexpr const char* HostViewArgument = "-D__SMEMLINT_HOST__";
 
 struct ParseOptions {
   Unsaved unsaved;
+  unsigned preambleLines = 0;         ///< For `precompile`, as in `Preamble`.
   const Preamble* preamble = nullptr; ///< Made with the same arguments, from the same `preambleText`.
   bool outlines = false;
   Limits limits;

@@ -42,7 +42,7 @@ Preamble precompile(const std::string& path, const std::vector<std::string>& arg
                     const ParseOptions& options, const std::string& output) {
   Compilation compilation(path, arguments, project, options);
   if (auto* invocation = compilation.invocation()) {
-    compilation.keepOnlyPreamble();
+    compilation.keepOnlyPreamble(options.preambleLines);
     invocation->getFrontendOpts().ProgramAction = clang::frontend::GeneratePCH;
     invocation->getFrontendOpts().OutputFile = output;
     invocation->getFrontendOpts().UseTemporary = 0;
@@ -56,6 +56,7 @@ Preamble precompile(const std::string& path, const std::vector<std::string>& arg
   parsed.dependencies.contents.erase(path);
   const bool usable = parsed.errors.empty() && !findsOneNameTwice(parsed.dependencies);
   return {.file = usable ? output : "",
+          .lines = options.preambleLines,
           .dependencies = std::move(parsed.dependencies),
           .libraryFiles = parsed.index.libraryFiles(),
           .missingHeaders = std::move(parsed.missingHeaders),

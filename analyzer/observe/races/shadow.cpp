@@ -13,6 +13,9 @@ constexpr size_t MaxRecentReads = 1 << 14;
 constexpr size_t ShortList = 16;
 /// When an access races with more records of one word, the older ones are forgotten. Later ones will meet the rest.
 constexpr size_t MaxRacingRecords = 40;
+/// A run in which this many pairs have raced has shown most of its sites, and keeps only the last few records.
+constexpr uint64_t ManyRaces = 30'000;
+constexpr size_t FewRacingRecords = 2;
 
 Time lifeOf(const Record& record) { return record.isAsynchronous() ? Pending : record.time; }
 
@@ -136,19 +139,21 @@ void Shadow::check(std::vector<Record>& records, Time& latestTime, const Record&
                    bool supersedes, bool executionSuffices, const Report& report) {
   const Clock& known = order.knownTo(access.warp, lane);
   latestTime = 0;
-  std::vector<Record*> racers;
+  const size_t kept = racingPairs < ManyRaces ? MaxRacingRecords : FewRacingRecords;
+  racers.clear();
   for (Record& record : records) {
     if (!record.isAsynchronous() ? record.time <= floor : unordered(record, *common, {}, false) == 0) record.lanes = 0;
     const unsigned overlap = record.bytes & access.bytes;
     if (record.lanes != 0 && overlap != 0 && !areAtomicTogether(record, access)) {
       const LaneMask racing = unordered(record, known, {access.warp, laneBit(lane)}, executionSuffices);
       if (racing != 0) report({record, firstLane(racing), access, lane, (word * 4) + std::countr_zero(overlap)});
-      if (racing != 0 && records.size() > MaxRacingRecords) racers.push_back(&record);
+      racingPairs += racing != 0 ? 1 : 0;
+      if (racing != 0 && records.size() > kept) racers.push_back(&record);
       if (supersedes && overlap == record.bytes) record.lanes = racing;
     }
     if (record.lanes != 0) latestTime = std::max(latestTime, lifeOf(record));
   }
-  for (size_t index = 0; index + MaxRacingRecords < racers.size(); ++index) racers[index]->lanes = 0;
+  for (size_t index = 0; index + kept < racers.size(); ++index) racers[index]->lanes = 0;
   std::erase_if(records, [](const Record& record) { return record.lanes == 0; });
 }
 

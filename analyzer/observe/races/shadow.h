@@ -97,6 +97,8 @@ private:
   const HappensBefore& order;
   uint32_t warpsPerBlock;
   bool isStopped = false;
+  uint64_t racingPairs = 0;
+  std::vector<Record*> racers; ///< Only for `check`, which would otherwise allocate it.
   Time floor = 0;
   SharedClock common = std::make_shared<const Clock>();
   std::vector<Latest> latest;

@@ -22,13 +22,21 @@ constexpr uint64_t MaxSkippedSteps = uint64_t{1} << 46;
 /// Only where it lies in a line of the cache decides what a copy's source costs.
 constexpr int64_t CacheLineBytes = 128;
 
+/// From here on, rounds that differ only by sampled data are skipped too.
+constexpr uint64_t StepsBeforeSamplingRounds = 400'000;
+
 struct Watcher {
   Warp* warp;
   Split* split;
 };
 
 bool mayLoseValues(const Machine& machine, const LoopWatch& watch) {
-  return machine.sample.periodicLoops.contains(watch.edge->loop);
+  return watch.samplesRounds || machine.sample.periodicLoops.contains(watch.edge->loop);
+}
+
+/// The rounds that were run are then as good a sample of the data as those that are left would be.
+bool isOnlySampled(const LoopWatch& watch, Unknowns unknowns) {
+  return watch.samplesRounds && (unknowns & unknown::Data) != 0;
 }
 
 void abandonWatch(Machine& machine, Warp& warp, uint64_t wish = 1) {
@@ -62,6 +70,7 @@ void advance(Machine& machine, Warp& warp, Split& split, uint64_t periods) {
   machine.bus.emit(event::PeriodsSkipped{warp, periods});
   split.rounds[watch->depth] += periods * watch->period;
   machine.outcome.periodicLoops[edge.loop] = watch->period;
+  machine.outcome.sampledRounds |= watch->samplesRounds && watch->losesRounds;
   LoopSchedule& schedule = machine.schedules[edge.loop];
   schedule.succeeded = true;
   schedule.spacing = LoopSchedule::FirstSpacing;
@@ -117,7 +126,10 @@ void endPeriod(Machine& machine, Warp& warp, Split& split) {
     }
     const Stride next = watch.strides->widened(warp.registers, move.to, watch.lanes, move.bits);
     if (next == variable.stride && change == next && next.kind != Stride::Kind::Unknown) continue;
-    if (!mayLoseValues(machine, watch)) return abandonWatch(machine, warp, next.wish);
+    if (!machine.sample.periodicLoops.contains(watch.edge->loop) &&
+        !isOnlySampled(watch, warp.registers.unknowns(move.to)))
+      return abandonWatch(machine, warp, next.wish);
+    watch.losesRounds = true;
     variable.stride = Stride::unknown();
   }
   watch.endRound += watch.period;
@@ -139,7 +151,11 @@ Stride deciderOfAccess(const Machine& machine, const At& at, LoopWatch& watch, S
               (address.kind == Stride::Kind::Unknown || address::isIn(address::Shared, at.operand(0, lane)));
     writable |= shared || address::isIn(address::Local, at.operand(0, lane));
   }
-  if (shared && !address.isInvariant()) return address;
+  if (shared && !address.isInvariant()) {
+    // An address that moves steadily will leave its array, whatever the data adds.
+    if (address.kind != Stride::Kind::Unknown || !isOnlySampled(watch, at.unknownsOf(0))) return address;
+    watch.losesRounds = true;
+  }
   const bool strict = writable && !mayLoseValues(machine, watch);
   if (at.op.code == Opcode::AsyncCopy) {
     watch.storesValues |= strict;
@@ -176,7 +192,11 @@ Stride deciderOf(const Machine& machine, const At& at, LoopWatch& watch, Strides
   case Opcode::AsyncCopy: return deciderOfAccess(machine, at, watch, strides);
   case Opcode::Branch: {
     // Data that is only sampled may not keep a loop going for long.
-    const bool leaves = machine.program.edges[op.detail].leaves || machine.program.edges[op.detail + 1].leaves;
+    const auto leaves = std::max(machine.program.edges[op.detail].leaves, machine.program.edges[op.detail + 1].leaves);
+    if (isOnlySampled(watch, at.unknowns()) && (!leaves || *leaves > watch.depth)) {
+      watch.losesRounds = true;
+      return {};
+    }
     return leaves && (at.unknowns() & unknown::Data) != 0 ? Stride::unknown() : operands;
   }
   case Opcode::Barrier:
@@ -216,10 +236,16 @@ void watchLoop(Machine& machine, Warp& warp, Split& split, const Edge& edge, uin
     return;
   }
   if (round % LoopSchedule::FirstSpacing != 0 || (watch && round < LongInnerLoop)) return;
-  const LoopSchedule& schedule = machine.schedules[edge.loop];
+  LoopSchedule& schedule = machine.schedules[edge.loop];
+  // The tries that have failed say nothing about those that may sample.
+  const bool samplesRounds = machine.options.samplesRounds && machine.outcome.steps > StepsBeforeSamplingRounds;
+  if (samplesRounds && !std::exchange(schedule.samplesRounds, true) && !schedule.succeeded)
+    // A longer period would keep the loops inside it from being tried.
+    schedule = {.version = schedule.version + 1, .guesses = GuessedPeriods.size(), .samplesRounds = true};
   if (round % schedule.spacing != 0 || edge.polling != Polling::No || !machine.sample.skipsRounds) return;
   warp.watch = std::make_unique<LoopWatch>(
       LoopWatch{&edge, depth, split.lanes, schedule.period, schedule.version, round + schedule.period});
+  warp.watch->samplesRounds = schedule.samplesRounds;
   for (const Move& move : edge.moves) warp.watch->variables.push_back({warp.registers.lanes(move.to)});
 }
 

@@ -14,6 +14,7 @@ struct LoopSchedule {
   uint32_t version = 0; ///< Counts its changes, each of which ends the tries under way.
   unsigned guesses = 0;
   bool succeeded = false;
+  bool samplesRounds = false; ///< The run is long, so rounds that differ only by sampled data count as alike.
 };
 
 /// One period shows by how much the loop's variables change. The next follows that stride through every op, and is a
@@ -39,6 +40,8 @@ struct LoopWatch {
   bool meetsBlock = false;
   bool loadsValues = false; ///< From memory that the kernel can write.
   bool storesValues = false;
+  bool samplesRounds = false; ///< As in its schedule.
+  bool losesRounds = false;   ///< They do differ.
 };
 
 } // namespace smemlint::simulate

@@ -126,6 +126,9 @@ llvm::Expected<CompileCommand> compileCommand(const Settings& settings, const Bu
                        "-Wno-register",
                        "-ferror-limit=0"};
   command.setArchitecture(command.namesArchitecture ? command.architectures.back() : command.architectures.front());
+  if (const auto system = standInSystem())
+    llvm::append_range(command.arguments, std::array<std::string, 3>{"--sysroot=" + *system, "-stdlib++-isystem",
+                                                                     *system + "/usr/include/c++"});
   llvm::append_range(command.arguments, headerArguments(*toolkit));
   if (runsClang(build)) command.arguments.emplace_back("-D__SMEMLINT_AS_CLANG__");
   llvm::append_range(command.arguments, argumentsForRealPyTorch(user.arguments, command.comesFromBuild));

@@ -69,6 +69,14 @@ llvm::Expected<std::optional<Toolkit>> findToolkit(const std::optional<std::stri
 
 std::string bundledHeaders() { return sources::realPathOf(resourceFolder() + "/headers"); }
 
+std::optional<std::string> standInSystem() {
+  const std::string folder = resourceFolder() + "/system";
+  if (!llvm::sys::fs::exists(folder) ||
+      (llvm::sys::fs::exists("/usr/include/c++") && llvm::sys::fs::exists("/usr/include/stdio.h")))
+    return std::nullopt;
+  return sources::realPathOf(folder);
+}
+
 std::string clangResources() { return sources::realPathOf(resourceFolder() + "/clang"); }
 
 } // namespace smemlint::cuda

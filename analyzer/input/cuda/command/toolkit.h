@@ -24,4 +24,7 @@ std::string bundledHeaders();
 /// The folder whose `include` has Clang's built-in headers.
 std::string clangResources();
 
+/// The C and C++ headers that come with an installation, where the system has none of its own.
+std::optional<std::string> standInSystem();
+
 } // namespace smemlint::cuda

@@ -1,0 +1,80 @@
+"""What a user gets from an analysis that takes long."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import program
+from scratch import COLUMNS, RACY, InFolder
+
+ENDLESS = """__global__ void endless(int* out) {
+  __shared__ int t[64];
+  for (unsigned long long i = 1; i != 0; i = i * 6364136223846793005ull + 1) t[threadIdx.x] = 0;
+}
+void start(int* out) { endless<<<1, 64>>>(out); }
+"""
+SEARCH = """__global__ void best(const float* in, float* out) {
+  __shared__ float scores[256];
+  float most = 0;
+  for (int round = 0; round < 1000000; ++round) {
+    scores[threadIdx.x] = in[round * 256 + threadIdx.x];
+    __syncthreads();
+    if (scores[255 - threadIdx.x] > most) most = scores[255 - threadIdx.x];
+    __syncthreads();
+  }
+  scores[threadIdx.x] = most;
+  out[threadIdx.x] = scores[0];
+}
+void launch(const float* in, float* out) { best<<<1, 256>>>(in, out); }
+"""
+UNLIMITED = ["--max-steps=99999999999999", "--no-cache"]
+
+
+class LongRuns(InFolder):
+    def test_kernels_that_finished_before_a_limit_are_reported(self):
+        report = self.report("--time-limit=3", *UNLIMITED, self.write("a.cu", RACY + ENDLESS), status=2)
+        self.assertEqual({k["name"]: k["status"] for k in report["kernels"]}, {"reverse": "analysed", "endless": "failed"})
+        messages = {finding["rule"]: finding["message"] for finding in report["findings"]}
+        self.assertEqual(messages.keys(), {"smem-missing-barrier", "smem-incomplete"})
+        self.assertIn("--time-limit", messages["smem-incomplete"])
+
+    def test_terminal_gets_findings_while_other_files_run(self):
+        ours, theirs = pty.openpty()
+        command = [program.PROGRAM, *program.BUNDLED, *UNLIMITED, "--time-limit=4", "-j2", "--color=never"]
+        command += [self.write("a.cu", ENDLESS), "racy.cu"]
+        with subprocess.Popen(command, cwd=self.folder, stdout=theirs, stderr=subprocess.DEVNULL) as running:
+            early = os.read(ours, 1 << 16)
+            self.assertIsNone(running.poll())
+        os.close(theirs)
+        late = os.read(ours, 1 << 16)
+        os.close(ours)
+        self.assertIn(b"missing block barrier", early)
+        self.assertNotIn(b"Fully analysed", early)
+        self.assertNotIn(b"missing block barrier", late)
+        self.assertIn(b"1 error", late)
+
+    def test_rounds_that_differ_only_by_data_are_sampled_and_the_rest_is_run(self):
+        report = self.report("--fixes=none", self.write("a.cu", SEARCH), status=1)
+        self.assert_has(report["kernels"][0], status="analysed", samples_cut_short=True)
+        self.assertEqual([(f["rule"], f["line"]) for f in report["findings"]], [("smem-missing-barrier", 11)])
+
+    def test_address_that_moves_on_is_not_sampled_away(self):
+        text = SEARCH.replace("    scores[threadIdx.x] = in[", "    scores[threadIdx.x + round / 30000] = in[")
+        self.assertIn("smem-out-of-bounds", self.rules("--fixes=none", self.write("a.cu", text), status=1))
+
+    def test_fix_in_a_header_behind_other_headers(self):
+        kernel, launch = COLUMNS.split("void launch")
+        self.write("inner.cuh", kernel)
+        self.write("outer.cuh", '#include "inner.cuh"\n')
+        for top in '#include "inner.cuh"\n', '#include <cstdio>\n#if 1\n#include "outer.cuh"\n#endif\n':
+            with self.subTest(top=top):
+                (finding,) = self.report(self.write("a.cu", top + "void launch" + launch), status=1)["findings"]
+                self.assertEqual({edit["file"] for edit in finding["fixes"][0]["edits"]}, {"inner.cuh"}, json.dumps(finding))
+
+    def test_benchmark_names_the_percentiles_and_the_phases(self):
+        options = ["--cold", "--runs=1", f"--smemlint={program.PROGRAM}", *program.BUNDLED]
+        text = self.call(sys.executable, program.ROOT / "tools/benchmark", *options, "clean.cu", "racy.cu").stdout
+        for part in "median", "90th percentile", "highest", "seconds of all files: other", "instructions a second":
+            self.assertIn(part, text)
