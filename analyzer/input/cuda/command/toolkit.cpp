@@ -19,7 +19,10 @@ std::optional<Toolkit> toolkitAt(std::string root) {
   for (const char* target : {"/targets/x86_64-linux", "/targets/sbsa-linux"})
     if (!llvm::sys::fs::exists(root + "/include/cuda.h") && llvm::sys::fs::exists(root + target)) root += target;
   const auto header = llvm::MemoryBuffer::getFile(root + "/include/cuda.h");
-  if (!header || !llvm::sys::fs::exists(root + "/include/cuda_runtime.h")) return std::nullopt;
+  // The runtime's own package, in pip and in conda, lacks the compiler's headers, which all the others include.
+  for (const char* needed : {"/include/cuda_runtime.h", "/include/crt/host_config.h"})
+    if (!llvm::sys::fs::exists(root + needed)) return std::nullopt;
+  if (!header) return std::nullopt;
   llvm::StringRef text = (*header)->getBuffer().split("#define CUDA_VERSION").second.ltrim();
   unsigned version = 0;
   if (text.consumeInteger(10, version)) return std::nullopt;
@@ -60,7 +63,8 @@ llvm::Expected<std::optional<Toolkit>> findToolkit(const std::optional<std::stri
   if (requested) {
     if (auto toolkit = toolkitAt(*requested)) return toolkit;
     return llvm::createStringError("'" + *requested +
-                                   "' is no CUDA toolkit: it needs include/cuda.h and include/cuda_runtime.h");
+                                   "' is no CUDA toolkit: it needs include/cuda.h, include/cuda_runtime.h and "
+                                   "include/crt/host_config.h; --toolkit=none takes the bundled headers");
   }
   for (const auto& root : usualRoots())
     if (auto toolkit = toolkitAt(root)) return toolkit;
