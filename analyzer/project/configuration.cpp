@@ -2,6 +2,7 @@
 
 #include "analyzer/input/sources/project.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/model/sorting.h"
 #include "analyzer/model/values.h"
 #include "analyzer/project/selection.h"
 
@@ -156,25 +157,46 @@ private:
 };
 
 std::string fileAbove(const std::string& source) {
-  const std::string real = sources::realPathOf(source);
-  for (StringRef folder = llvm::sys::path::parent_path(real); !folder.empty();
-       folder = llvm::sys::path::parent_path(folder))
-    if (const std::string file = (folder + "/.smemlint").str(); llvm::sys::fs::is_regular_file(file)) return file;
+  for (const std::string& folder : foldersAbove(source))
+    if (const std::string file = folder + "/.smemlint"; llvm::sys::fs::is_regular_file(file)) return file;
   return "";
+}
+
+std::string spelledPathOf(const std::string& path) {
+  llvm::SmallString<256> spelled(path);
+  llvm::sys::path::make_absolute(sources::realPathOf("."), spelled);
+  llvm::sys::path::remove_dots(spelled, true);
+  return spelled.str().str();
 }
 
 } // namespace
 
+std::vector<std::string> foldersAbove(const std::string& source) {
+  const std::string real = sources::realPathOf(source);
+  const std::string spelled = spelledPathOf(source);
+  std::vector<std::string> folders;
+  for (const std::string& path : {real, spelled})
+    for (StringRef folder = llvm::sys::path::parent_path(path); !folder.empty();
+         folder = llvm::sys::path::parent_path(folder))
+      if (!llvm::is_contained(folders, folder)) folders.push_back(folder.str());
+  // What lies above both paths is furthest.
+  sortStably(folders,
+             [&](const std::string& each) { return sources::liesIn(real, each) && sources::liesIn(spelled, each); });
+  return folders;
+}
+
 bool Configuration::excludes(const std::string& path) const {
   if (excluded.empty()) return false;
-  const std::string real = sources::realPathOf(path);
-  StringRef relative = real;
-  if (!relative.consume_front(folder + "/")) return false;
+  const std::array paths{sources::realPathOf(path), spelledPathOf(path)};
   return llvm::any_of(excluded, [&](StringRef text) {
-    const auto glob = cantFail(llvm::GlobPattern::create(llvm::sys::path::remove_leading_dotslash(text).rtrim('/')));
-    for (StringRef part = relative; !part.empty(); part = llvm::sys::path::parent_path(part))
-      if (glob.match(part)) return true;
-    return false;
+    text = llvm::sys::path::remove_leading_dotslash(text).rtrim('/');
+    const auto glob = cantFail(llvm::GlobPattern::create(text));
+    for (StringRef relative : paths)
+      if (relative.consume_front(folder + "/"))
+        for (; !relative.empty(); relative = llvm::sys::path::parent_path(relative))
+          if (glob.match(relative)) return true;
+    const std::string named = folder + "/" + text.str();
+    return llvm::sys::fs::is_symlink_file(named) && sources::liesIn(paths[0], sources::realPathOf(named));
   });
 }
 

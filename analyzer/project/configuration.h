@@ -25,6 +25,9 @@ struct Configuration {
 
 llvm::Expected<Configuration> readConfiguration(const std::string& path, llvm::StringRef text);
 
+/// Where a source's file is sought, nearest first: above the source itself, and above the link that led to it.
+std::vector<std::string> foldersAbove(const std::string& source);
+
 class Configurations {
 public:
   explicit Configurations(const Settings& settings)

@@ -20,7 +20,7 @@ std::set<std::string> definedByBuild(const std::set<std::string>& macros, const 
   std::set<std::string> defined;
   if (macros.empty()) return defined;
   std::map<std::string, std::string> unreadable;
-  for (const std::string& file : listFiles(project.folder(), unreadable, MaxBuildFiles)) {
+  for (const std::string& file : listFiles(project.folder(), unreadable, MaxBuildFiles, Links::Skipped)) {
     if (llvm::none_of(Endings, [&](StringRef ending) { return StringRef(file).ends_with(ending); })) continue;
     const std::string bytes = readBytes(file).value_or("");
     for (const StringRef rest : llvm::drop_begin(llvm::split(bytes, "-D"))) {

@@ -48,7 +48,7 @@ const std::vector<std::string>& Neighbours::sources() {
   const std::string root = Project(path::parent_path(file).str()).folder();
   std::map<std::string, std::string> unreadable;
   for (StringRef folder = path::parent_path(file); folder.starts_with(root); folder = path::parent_path(folder)) {
-    std::vector<std::string> files = listFiles(folder.str(), unreadable, MaxFiles + 1);
+    std::vector<std::string> files = listFiles(folder.str(), unreadable, MaxFiles + 1, Links::Skipped);
     if (files.size() > MaxFiles && !listed->empty()) break;
     *listed = std::move(files);
     if (folder == root) break;

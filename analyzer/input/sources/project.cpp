@@ -4,6 +4,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <set>
+
 namespace smemlint::sources {
 namespace {
 
@@ -15,26 +17,34 @@ using llvm::StringRef;
 constexpr size_t MaxProjectFiles = 200'000;
 constexpr unsigned MaxLevelsWithoutGit = 4;
 
-void addFiles(const std::string& folder, std::map<std::string, std::string>& unreadable, size_t limit,
-              std::vector<std::string>& files) {
-  std::error_code error;
-  std::map<std::string, bool> isFolder;
-  for (fs::directory_iterator next(folder, error, false); !error && next != fs::directory_iterator();
-       next.increment(error)) {
-    const auto type =
-        next->type() == fs::file_type::type_unknown ? fs::get_file_type(next->path(), false) : next->type();
-    if (!path::filename(next->path()).starts_with("."))
-      isFolder[path::remove_leading_dotslash(next->path()).str()] = type == fs::file_type::directory_file;
+struct Walk {
+  std::map<std::string, std::string>& unreadable;
+  size_t limit;
+  std::vector<std::string> files;
+  std::vector<std::string> linkedFolders;
+  std::set<std::string> seen;
+
+  void add(const std::string& folder, const std::string& real) {
+    if (!seen.insert(real).second) return;
+    std::error_code error;
+    std::map<std::string, fs::file_type> types;
+    for (fs::directory_iterator next(folder, error, false); !error && next != fs::directory_iterator();
+         next.increment(error))
+      if (!path::filename(next->path()).starts_with("."))
+        types[path::remove_leading_dotslash(next->path()).str()] =
+            next->type() == fs::file_type::type_unknown ? fs::get_file_type(next->path(), false) : next->type();
+    if (error) unreadable[folder] = error.message();
+    for (const auto& [entry, type] : types) {
+      if (files.size() >= limit) return;
+      if (type == fs::file_type::directory_file)
+        add(entry, real + "/" + path::filename(entry).str());
+      else if (type == fs::file_type::symlink_file && fs::is_directory(entry))
+        linkedFolders.push_back(entry);
+      else
+        files.push_back(entry);
+    }
   }
-  if (error) unreadable[folder] = error.message();
-  for (const auto& [entry, descends] : isFolder) {
-    if (files.size() >= limit) return;
-    if (descends)
-      addFiles(entry, unreadable, limit, files);
-    else
-      files.push_back(entry);
-  }
-}
+};
 
 } // namespace
 
@@ -44,10 +54,21 @@ size_t sharedLevels(StringRef left, StringRef right) {
 }
 
 std::vector<std::string> listFiles(const std::string& folder, std::map<std::string, std::string>& unreadable,
-                                   size_t limit) {
-  std::vector<std::string> files;
-  addFiles(folder, unreadable, limit, files);
-  return files;
+                                   size_t limit, Links links) {
+  Walk walk{unreadable, limit};
+  const std::string start = realPathOf(folder);
+  walk.add(folder, start);
+  // Links come last, so that a file keeps its own name if it has one here.
+  for (size_t next = 0; links == Links::Followed && next < walk.linkedFolders.size(); ++next) {
+    const std::string link = walk.linkedFolders[next];
+    const std::string real = realPathOf(link);
+    if (!liesIn(start, real) && !liesIn(realPathOf(path::parent_path(link)), real)) walk.add(link, real);
+  }
+  return std::move(walk.files);
+}
+
+bool liesIn(StringRef path, StringRef folder) {
+  return path.consume_front(folder.rtrim('/')) && (path.empty() || path.starts_with("/"));
 }
 
 std::string realPathOf(StringRef path) {

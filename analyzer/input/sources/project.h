@@ -10,10 +10,15 @@
 
 namespace smemlint::sources {
 
-/// The files under a folder, in order, leaving out hidden ones and not following links to folders. A folder that
-/// cannot be listed is added to `unreadable` with the reason.
+enum class Links : uint8_t { Followed, Skipped };
+
+/// The files under a folder, in a fixed order, without hidden ones. No folder is entered twice, and no link leads
+/// upward. A folder that cannot be listed is added to `unreadable` with the reason.
 std::vector<std::string> listFiles(const std::string& folder, std::map<std::string, std::string>& unreadable,
-                                   size_t limit = ~size_t{0});
+                                   size_t limit = ~size_t{0}, Links links = Links::Followed);
+
+/// Also true of the folder itself. Both are real paths.
+bool liesIn(llvm::StringRef path, llvm::StringRef folder);
 
 /// Absolute, with links resolved where the file exists.
 std::string realPathOf(llvm::StringRef path);
