@@ -1,5 +1,6 @@
 #include "analyzer/driver/parser.h"
 
+#include "analyzer/input/sources/replacement.h"
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/phases.h"
 #include "analyzer/model/source_lines.h"
@@ -20,6 +21,9 @@ namespace smemlint::driver {
 namespace {
 
 using Json = nlohmann::json;
+
+/// Clang cannot carry on after a write has failed, and the size is not known before.
+constexpr uint64_t RoomForPreamble = uint64_t{1} << 30;
 
 } // namespace
 
@@ -78,6 +82,7 @@ void Parser::store() const {
 
 void Parser::precompileUpTo(unsigned lines) {
   const InPhase phase(Phase::Parse);
+  if (!sources::fitsInFile(RoomForPreamble)) return;
   if (const auto path = hold(memfd_create("preamble", MFD_CLOEXEC)))
     preamble = cuda::precompile(
         job.source.path, job.command.arguments, project,

@@ -1,14 +1,15 @@
 #include "analyzer/fix/write_fixes.h"
 
 #include "analyzer/input/sources/project.h"
+#include "analyzer/input/sources/replacement.h"
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/report/diff.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
-#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/Path.h>
 
-#include <unistd.h>
+#include <filesystem>
 
 namespace smemlint::fix {
 namespace {
@@ -19,62 +20,56 @@ bool isWide(llvm::StringRef bytes) {
   return sources::encodeLike(bytes, "ab").size() - sources::encodeLike(bytes, "a").size() > 1;
 }
 
-llvm::Expected<fs::TempFile> prepare(const std::string& real, const std::string& bytes) {
-  fs::file_status status;
-  if (const auto error = fs::status(real, status)) return llvm::createFileError(real, error);
-  auto file = fs::TempFile::create(real + ".smemlint-%%%%%%", fs::owner_read | fs::owner_write);
-  if (!file) return llvm::createFileError(real, file.takeError());
-  llvm::raw_fd_ostream stream(file->FD, false);
-  (stream << bytes).flush();
-  std::error_code error = stream.error();
-  stream.clear_error();
-  // Only root may keep another user's ownership.
-  [[maybe_unused]] const int owned = fchown(file->FD, status.getUser(), status.getGroup());
-  if (!error) error = fs::setPermissions(file->FD, status.permissions());
-  if (!error) return file;
-  llvm::consumeError(file->discard());
-  return llvm::createFileError(real, error);
+llvm::Expected<sources::Replacement> prepare(const std::string& path, const std::string& before, const Draft& draft) {
+  const std::string real = sources::realPathOf(path);
+  if (sources::readBytes(real) != before)
+    return llvm::createStringError("'" + path + "' has changed since it was read");
+  if (!fs::can_write(real)) return llvm::createStringError("'" + path + "' is read-only");
+  return sources::Replacement::prepare(real, sources::encodeLike(before, draft.text()));
+}
+
+/// Neither patch nor git takes a path that is absolute, leads upward or passes a link.
+std::string folderOfDiff(const Drafts& drafts) {
+  const auto holdsAll = [&](const std::string& folder) {
+    return llvm::all_of(drafts,
+                        [&](const auto& entry) { return sources::liesIn(sources::realPathOf(entry.first), folder); });
+  };
+  std::string folder = sources::realPathOf(".");
+  if (!holdsAll(folder)) folder = sources::Project(".").folder();
+  while (!holdsAll(folder)) folder = llvm::sys::path::parent_path(folder).str();
+  return folder;
 }
 
 } // namespace
 
 llvm::Error writeFixes(const FixedFiles& fixed) {
-  std::vector<std::pair<std::string, fs::TempFile>> ready;
-  const auto prepareAll = [&]() -> llvm::Error {
-    for (const auto& [path, draft] : fixed.drafts) {
-      const std::string real = sources::realPathOf(path);
-      const std::string& before = fixed.bytes.at(path);
-      if (sources::readBytes(real) != before)
-        return llvm::createStringError("'" + path + "' has changed since it was read");
-      if (!fs::can_write(real)) return llvm::createStringError("'" + path + "' is read-only");
-      auto file = prepare(real, sources::encodeLike(before, draft.text()));
-      if (!file) return file.takeError();
-      ready.emplace_back(real, std::move(*file));
-    }
-    return llvm::Error::success();
-  };
-  if (auto error = prepareAll()) {
-    for (auto& entry : ready) llvm::consumeError(entry.second.discard());
-    return llvm::createStringError(toString(std::move(error)) + "; nothing was written");
+  std::vector<sources::Replacement> ready;
+  for (const auto& [path, draft] : fixed.drafts) {
+    auto file = prepare(path, fixed.bytes.at(path), draft);
+    if (!file) return llvm::createStringError(toString(file.takeError()) + "; nothing was written");
+    ready.push_back(std::move(*file));
   }
   llvm::Error errors = llvm::Error::success();
-  for (auto& [real, file] : ready) errors = joinErrors(std::move(errors), file.keep(real));
+  for (sources::Replacement& file : ready) errors = joinErrors(std::move(errors), file.commit());
   return errors;
 }
 
 std::string diffOf(const FixedFiles& fixed) {
-  std::string text;
+  const std::string folder = folderOfDiff(fixed.drafts);
+  const std::string upward = std::filesystem::path(folder).lexically_relative(sources::realPathOf(".")).string();
+  std::string text = upward == "." ? "" : "Apply with: patch -p1 -d " + upward + "\n";
   for (const auto& [path, draft] : fixed.drafts) {
+    const std::string name = sources::realPathOf(path).substr(folder.size());
     const std::string& bytes = fixed.bytes.at(path);
     std::vector<Draft::Change> changes = draft.changes();
     if (isWide(bytes)) {
-      text += report::unifiedDiff(path, draft.originalLines(), changes);
+      text += report::unifiedDiff(name, draft.originalLines(), changes);
       continue;
     }
     const size_t mark = sources::encodeLike(bytes, "").size();
     for (Draft::Change& change : changes)
       change.after = sources::encodeLike(bytes, change.after).substr(change.line > 1 ? mark : 0);
-    text += report::unifiedDiff(path, linesOf(bytes), changes);
+    text += report::unifiedDiff(name, linesOf(bytes), changes);
   }
   return text;
 }
