@@ -137,6 +137,36 @@ llvm::Expected<std::vector<Source>> findSources(const std::vector<std::string>& 
   return sources;
 }
 
+llvm::Expected<std::vector<std::string>> withIncluders(const std::vector<std::string>& inputs,
+                                                       cuda::Databases& databases) {
+  std::set<std::string> chosen;
+  std::map<std::string, std::vector<std::string>> byProject;
+  for (const std::string& input : inputs)
+    if (fs::is_regular_file(input) && !isPtxName(input))
+      byProject[sources::Project(path::parent_path(input).str()).folder()].push_back(input);
+    else
+      chosen.insert(input);
+  for (const auto& [root, files] : byProject) {
+    auto all = findSources({root}, databases);
+    if (!all) return all.takeError();
+    IncludeGraph graph(root);
+    std::set<std::string> unread(files.begin(), files.end());
+    for (const Source& source : *all) {
+      std::set<std::string> read{sources::realPathOf(source.path)};
+      graph.addIncludedBy(*read.begin(), read);
+      for (const std::string& file : files)
+        if (read.contains(sources::realPathOf(file))) {
+          chosen.insert(displayPath(source.path, file));
+          unread.erase(file);
+        }
+    }
+    for (const std::string& file : unread)
+      if (graph.definesKernels(sources::realPathOf(file)) || StringRef(sources::readSource(file)).contains("smemlint:"))
+        chosen.insert(file);
+  }
+  return std::vector(chosen.begin(), chosen.end());
+}
+
 bool isPtxName(StringRef path) { return path.ends_with_insensitive(".ptx"); }
 
 bool isSourceName(StringRef path) {

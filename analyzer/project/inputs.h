@@ -15,6 +15,11 @@ struct Source {
 /// includes.
 llvm::Expected<std::vector<Source>> findSources(const std::vector<std::string>& inputs, cuda::Databases& databases);
 
+/// Replaces each file by the sources that read it when its whole project is analysed. Folders stay, and so does a file
+/// that none reads, if it has anything to analyse.
+llvm::Expected<std::vector<std::string>> withIncluders(const std::vector<std::string>& inputs,
+                                                       cuda::Databases& databases);
+
 /// Whether its extension is that of CUDA or C++ text.
 bool isSourceName(llvm::StringRef path);
 bool isPtxName(llvm::StringRef path);
