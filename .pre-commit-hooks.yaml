@@ -1,7 +1,7 @@
 - id: smemlint
   name: smemlint
   description: Finds bank conflicts, races and missing barriers in CUDA shared memory. Needs smemlint on PATH.
-  entry: smemlint
+  entry: smemlint --with-includers
   language: system
   files: \.(cu|cuh)$
   require_serial: true

@@ -16,7 +16,7 @@ class Usage(InFolder):
     def test_help_lists_only_our_options(self):
         text = self.lint("--help", status=0).stdout
         self.assertIn("--bank-model", text)
-        self.assertLess(len(text.splitlines()), 80)
+        self.assertLess(len(text.splitlines()), 110)
 
     def test_version(self):
         self.assertRegex(self.lint("--version", status=0).stdout, r"^smemlint \d+\.\d+\.\d+\n$")

@@ -106,7 +106,7 @@ class Formats(InFolder):
         self.assertEqual(at["artifactLocation"]["uri"], "src/a%20b%2C%25%C3%A9.cu")
         self.assertEqual(at["region"], {"startLine": 6, "startColumn": 31, "endLine": 6, "endColumn": 41})
         self.assertTrue(result["partialFingerprints"]["primaryLocationLineHash"])
-        self.assertIn(r"'tile\[0\]\[0\]'", result["relatedLocations"][0]["message"]["text"])
+        self.assertIn("'tile[0][0]'", result["relatedLocations"][0]["message"]["text"])
         self.assertEqual(len(result["fixes"][0]["artifactChanges"][0]["replacements"]), 2)
 
     def test_gitlab_fingerprints_are_unique(self):

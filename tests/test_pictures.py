@@ -64,6 +64,9 @@ class Browser(InFolder):
         conflict = self.page("#findings/1")
         for part in ("As it is: warp 0 takes 32 turns", "After the fix", ">1024 / 32<", "tile[x][y ^ (x &amp; 31)]"):
             self.assertIn(part, conflict)
+        legend = conflict.split('class="legend')[1]
+        for part in ("column is a bank", "one wavefront", 'class="key crowded"', 'class="key alone"'):
+            self.assertIn(part, legend)
         ranked = re.findall(r'href="#kernels/\d+"[^>]*><div>(\w+)', self.page("#kernels"))
         self.assertEqual(ranked, ["transpose", "demo", "reverse"])
         self.assertIn("nothing uses 'unused'", self.page("#left"))

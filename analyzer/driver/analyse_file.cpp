@@ -66,12 +66,13 @@ void unifyPaths(Report& report) {
 using AddFixes = llvm::function_ref<void(std::vector<Finding>& wanted, Report& report, const SourceLines& lines)>;
 
 /// From the findings of every rule and launch to those that the user sees.
-Report finishReport(Report report, const project::Job& job, const sources::Project& project, AddFixes addFixes) {
+Report finishReport(Report report, const project::Job& job, const sources::Project& project, const SourceIndex& index,
+                    AddFixes addFixes) {
   const Settings& settings = job.settings;
   const SourceLines lines([&](const std::string& path) { return sources::readCurrent(path, settings.unsaved); });
   report.files.front().isPtx = project::isPtxName(job.source.path);
   std::vector<Finding> wanted;
-  findings::Suppressions suppressions(lines);
+  findings::Suppressions suppressions(lines, index);
   llvm::copy_if(report.findings, std::back_inserter(wanted), [&](const Finding& finding) {
     return std::ranges::count(job.selection.rules, finding.rule, &rules::Rule::id) > 0 &&
            !suppressions.silence(finding);
@@ -80,6 +81,7 @@ Report finishReport(Report report, const project::Job& job, const sources::Proje
   if (addFixes && settings.fixes != FixEffort::None) addFixes(wanted, report, lines);
   for (Finding& finding : wanted) {
     finding.fingerprint = findings::fingerprintOf(finding, project, lines);
+    finding.codeFingerprint = findings::codeFingerprintOf(finding, index, lines);
     finding.vendoredFingerprints = findings::vendoredFingerprintsOf(finding, project, lines);
   }
   report.findings = findings::groupByCause(std::move(wanted));
@@ -101,7 +103,7 @@ Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources
                 const std::vector<Report>& earlier, AddFixes addFixes) {
   const auto rescued = [&](Report report) {
     std::vector<Report> all = earlier;
-    all.push_back(finishReport(std::move(report), job, project, nullptr));
+    all.push_back(finishReport(std::move(report), job, project, parsed.index, nullptr));
     return report::jsonReport(findings::joinVariants(std::move(all)));
   };
   const auto supervise = [&](Unfinished unfinished, llvm::function_ref<void()> work) {
@@ -122,7 +124,8 @@ Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources
     });
     addFixes(wanted, whole, lines);
   };
-  return finishReport(std::move(report), job, project, addFixes ? AddFixes(addFixesUnlessLimited) : nullptr);
+  return finishReport(std::move(report), job, project, parsed.index,
+                      addFixes ? AddFixes(addFixesUnlessLimited) : nullptr);
 }
 
 Report analyseVariant(Reading& reading, const sources::Project& project, const std::vector<Report>& earlier) {

@@ -4,18 +4,28 @@
 #include "analyzer/input/sources/source_text.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
+
+#include <list>
 
 namespace smemlint::findings {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int Version = 1;
+constexpr int Version = 2;
+
+std::string rootAround(const std::string& file) {
+  return sources::Project(llvm::sys::path::parent_path(sources::realPathOf(file)).str()).folder();
+}
 
 KnownFinding entryFor(const Finding& finding) {
   const ConflictSize size = finding.conflict.value_or(ConflictSize{.ways = 0});
-  return {finding.fingerprint, finding.severity, size.ways, size.waste()};
+  const std::string path = sources::realPathOf(finding.location.file).substr(rootAround(finding.location.file).size());
+  return {finding.fingerprint, finding.severity,        size.ways,
+          size.waste(),        finding.codeFingerprint, llvm::StringRef(path).ltrim('/').str()};
 }
 
 bool isNoWorse(const KnownFinding& now, const KnownFinding& known) {
@@ -28,17 +38,44 @@ Baseline entriesFor(const Finding& finding) {
   if (!finding.conflict) return entries;
   for (const OtherConflict& other : finding.conflict->others)
     for (const std::string& fingerprint : other.fingerprints)
-      entries.push_back({fingerprint + ":0", finding.severity, other.ways, other.waste});
+      entries.push_back(
+          {fingerprint + ":0", finding.severity, other.ways, other.waste, other.codeFingerprint, entries.front().path});
   return entries;
 }
 
-bool knowsOtherConflicts(const Baseline& baseline, const Finding& finding) {
+bool hasCode(const KnownFinding& known, const std::string& codeFingerprint) {
+  return !codeFingerprint.empty() && known.codeFingerprint == codeFingerprint;
+}
+
+/// `path` is the one under which the baseline has the finding itself.
+bool knowsOtherConflicts(const Baseline& baseline, const Finding& finding, const std::string& path) {
   return !finding.conflict || llvm::all_of(finding.conflict->others, [&](const OtherConflict& other) {
     return llvm::any_of(baseline, [&](const KnownFinding& known) {
       return other.ways <= known.ways && other.waste <= known.waste &&
-             other.fingerprints.contains(withoutNumber(known.fingerprint));
+             (other.fingerprints.contains(withoutNumber(known.fingerprint)) ||
+              (known.path == path && hasCode(known, other.codeFingerprint)));
     });
   });
+}
+
+/// Code in a file that is still there and was not analysed may have been copied, and a copy is new.
+bool mayHaveLeft(const std::string& path, const Report& report) {
+  return !llvm::sys::fs::exists(path) || llvm::any_of(report.files, [&](const FileReport& file) {
+    return file.status != Status::Failed && llvm::sys::fs::equivalent(file.path, path);
+  });
+}
+
+/// From the closest. Equal lines are matched by their number first, as one may have come or gone above.
+enum class Likeness : uint8_t { NumberedLine, Line, Statement, MovedStatement };
+
+bool isAlike(const KnownFinding& now, const KnownFinding& known, Likeness likeness) {
+  switch (likeness) {
+  case Likeness::NumberedLine: return known.fingerprint == now.fingerprint;
+  case Likeness::Line: return withoutNumber(known.fingerprint) == withoutNumber(now.fingerprint);
+  case Likeness::Statement: return hasCode(known, now.codeFingerprint) && known.path == now.path;
+  case Likeness::MovedStatement: return hasCode(known, now.codeFingerprint);
+  }
+  return false;
 }
 
 } // namespace
@@ -55,8 +92,9 @@ std::string baselineText(const Report& report) {
   for (const Finding& finding : report.findings)
     for (const KnownFinding& known : entriesFor(finding)) {
       Json entry{{"fingerprint", known.fingerprint},
+                 {"code", known.codeFingerprint},
                  {"rule", finding.rule},
-                 {"file", finding.location.file.substr(finding.location.file.rfind('/') + 1)},
+                 {"file", known.path},
                  {"kernel", finding.kernel},
                  {"severity", nameOf(known.severity)}};
       if (finding.conflict) entry.update({{"ways", known.ways}, {"waste", known.waste}});
@@ -71,14 +109,15 @@ llvm::Expected<Baseline> parseBaseline(llvm::StringRef text) {
   try {
     const Json json = Json::parse(text);
     if (!json.contains("baseline")) return llvm::createStringError("--write-baseline did not write it");
-    if (const int version = json.at("baseline"); version != Version)
-      return llvm::createStringError("its version is %d, and this smemlint reads only %d", version, Version);
+    if (const int version = json.at("baseline"); version < 1 || version > Version)
+      return llvm::createStringError("its version is %d, and this smemlint reads only 1 to %d", version, Version);
     Baseline baseline;
     for (const Json& entry : json.at("findings").get_ref<const Json::array_t&>()) {
       const auto* severity = std::ranges::find(SeverityNames, entry.at("severity").get<std::string>());
       if (severity == SeverityNames.end()) return llvm::createStringError("it has an unknown severity");
       baseline.push_back({entry.at("fingerprint"), static_cast<Severity>(severity - SeverityNames.begin()),
-                          entry.value("ways", 0U), entry.value("waste", int64_t{0})});
+                          entry.value("ways", 0U), entry.value("waste", int64_t{0}), entry.value("code", ""),
+                          entry.value("file", "")});
     }
     return baseline;
   } catch (const Json::exception& error) {
@@ -95,27 +134,29 @@ llvm::Expected<Baseline> readBaseline(const std::string& path) {
 }
 
 void hideKnown(Report& report, const Baseline& baseline) {
-  std::multimap<std::string, KnownFinding> unused;
-  for (const KnownFinding& known : baseline) unused.emplace(withoutNumber(known.fingerprint), known);
-  // Equal lines are matched by their number first, and then in any order, as one may have come or gone above.
-  for (const bool byNumber : {true, false})
+  if (baseline.empty()) return;
+  std::list<KnownFinding> unused(baseline.begin(), baseline.end());
+  const auto hide = [&](Likeness likeness) {
     report.knownFindings += std::erase_if(report.findings, [&](const Finding& finding) {
-      const auto [begin, end] = unused.equal_range(withoutNumber(finding.fingerprint));
-      const auto match = std::find_if(begin, end, [&](const auto& entry) {
-        return (!byNumber || entry.second.fingerprint == finding.fingerprint) &&
-               isNoWorse(entryFor(finding), entry.second);
+      const KnownFinding now = entryFor(finding);
+      const auto match = llvm::find_if(unused, [&](const KnownFinding& known) {
+        return isAlike(now, known, likeness) && isNoWorse(now, known) &&
+               (likeness != Likeness::MovedStatement ||
+                mayHaveLeft(rootAround(finding.location.file) + "/" + known.path, report));
       });
-      if (match == end || !knowsOtherConflicts(baseline, finding)) return false;
+      if (match == unused.end() || !knowsOtherConflicts(baseline, finding, match->path)) return false;
       unused.erase(match);
       return true;
     });
+  };
+  for (const Likeness each : {Likeness::NumberedLine, Likeness::Line, Likeness::Statement, Likeness::MovedStatement})
+    hide(each);
   // One entry for a library's line stands for all the calls that lead there.
   report.knownFindings += std::erase_if(report.findings, [&](const Finding& finding) {
-    return !finding.vendoredFingerprints.empty() && knowsOtherConflicts(baseline, finding) &&
-           llvm::any_of(baseline, [&](const KnownFinding& known) {
-             return finding.vendoredFingerprints.contains(withoutNumber(known.fingerprint)) &&
-                    isNoWorse(entryFor(finding), known);
-           });
+    return llvm::any_of(baseline, [&](const KnownFinding& known) {
+      return finding.vendoredFingerprints.contains(withoutNumber(known.fingerprint)) &&
+             isNoWorse(entryFor(finding), known) && knowsOtherConflicts(baseline, finding, known.path);
+    });
   });
 }
 

@@ -12,6 +12,8 @@ struct KnownFinding {
   Severity severity = Severity::Warning;
   unsigned ways = 0;
   int64_t waste = 0;
+  std::string codeFingerprint; ///< Version 1 has none.
+  std::string path;            ///< In its project.
 };
 
 using Baseline = std::vector<KnownFinding>;

@@ -1,5 +1,6 @@
 #include "analyzer/findings/fingerprints.h"
 
+#include "analyzer/findings/statement_text.h"
 #include "analyzer/input/sources/source_text.h"
 
 #include <fmt/format.h>
@@ -32,6 +33,12 @@ std::string fingerprintOf(const Finding& finding, const sources::Project& projec
   const bool inOne = llvm::all_of(finding.alsoIn, [&](StringRef other) { return withoutArguments(other) == kernel; });
   return digestOf(
       {finding.rule, path, inOne ? kernel : "", code, finding.conflict && finding.conflict->writes ? "w" : ""});
+}
+
+std::string codeFingerprintOf(const Finding& finding, const SourceIndex& index, const SourceLines& sources) {
+  return digestOf(
+      {finding.rule, index.functionAround(finding.location).value_or(withoutArguments(finding.kernel).str()),
+       statementTextAt(finding.location, sources), finding.conflict && finding.conflict->writes ? "w" : ""});
 }
 
 std::set<std::string> vendoredFingerprintsOf(const Finding& finding, const sources::Project& project,

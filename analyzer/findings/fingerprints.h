@@ -3,6 +3,7 @@
 
 #include "analyzer/input/sources/project.h"
 #include "analyzer/model/finding.h"
+#include "analyzer/model/source_index.h"
 #include "analyzer/model/source_lines.h"
 
 namespace smemlint::findings {
@@ -10,6 +11,9 @@ namespace smemlint::findings {
 /// A hash of the rule, the path in the project, the kernel's name and the line's code. Stored baselines hold these, so
 /// any change needs a new version of their format.
 std::string fingerprintOf(const Finding& finding, const sources::Project& project, const SourceLines& sources);
+
+/// A hash of the rule, the name of the function that holds the code, and its statement. Baselines hold these too.
+std::string codeFingerprintOf(const Finding& finding, const SourceIndex& index, const SourceLines& sources);
 
 /// Those that the finding would have at its `vendoredLines`, in one kernel or in several.
 std::set<std::string> vendoredFingerprintsOf(const Finding& finding, const sources::Project& project,

@@ -32,7 +32,8 @@ void addRace(Finding& first, const Finding& second) {
 
 void addConflict(Finding& first, const Finding& second) {
   first.related.push_back({second.location, "with the same layout, " + second.message});
-  first.conflict->others.push_back({second.conflict->ways, second.conflict->waste(), second.vendoredFingerprints});
+  first.conflict->others.push_back(
+      {second.conflict->ways, second.conflict->waste(), second.vendoredFingerprints, second.codeFingerprint});
   first.conflict->others.back().fingerprints.insert(second.fingerprint);
   if (first.kernel == second.kernel) first.conflict->share += second.conflict->share;
   if (first.editingFix()) return;
@@ -50,6 +51,8 @@ void addShare(Finding& finding) {
                        size.wavefronts.worst > size.wavefronts.taken ? "up to " : "", size.totalWaste(),
                        shareText(size.share));
   finding.related.push_back({finding.location, std::move(text)});
+  finding.advice.insert(finding.related.size());
+  finding.related.push_back({finding.location, WavefrontMeaning});
 }
 
 } // namespace

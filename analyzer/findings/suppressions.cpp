@@ -21,6 +21,11 @@ bool names(StringRef checks, StringRef rule) {
 } // namespace
 
 bool Suppressions::covers(const Location& at, const std::string& rule) {
+  return coversLine(at, rule) ||
+         llvm::any_of(index.macroTextsOf(at), [&](const Location& text) { return coversLine(text, rule); });
+}
+
+bool Suppressions::coversLine(const Location& at, const std::string& rule) {
   const auto [entry, added] = files.try_emplace(at.file);
   std::vector<Range>& ranges = entry->second;
   std::vector<Range> open;

@@ -22,6 +22,7 @@ struct OtherConflict {
   unsigned ways = 1;
   int64_t waste = 0;
   std::set<std::string> fingerprints; ///< Those that it would have on its own, without their numbers.
+  std::string codeFingerprint;
 };
 
 struct ConflictSize {
@@ -46,6 +47,9 @@ struct Sectors {
   uint64_t taken = 0;
   uint64_t ideal = 0;
 };
+
+constexpr const char* WavefrontMeaning =
+    "a wavefront is one pass over shared memory, in which each bank serves one word; a conflict makes a warp take more";
 
 inline std::string shareText(double share) {
   return share < 0.01 ? "less than 1%" : std::to_string(std::lround(100 * share)) + "%";
@@ -83,6 +87,8 @@ struct Finding {
 
   /// What its fingerprint would be at each of `vendoredLines`, where stored baselines may have it.
   std::set<std::string> vendoredFingerprints;
+  std::string codeFingerprint; ///< Also the same when its file moves, its line wraps, or another kernel reaches it.
+  std::set<size_t> advice;     ///< The indices in `related` of what explains or advises, and tells nothing of the run.
 
   const Fix* editingFix() const { return fixes.empty() || fixes.front().edits.empty() ? nullptr : &fixes.front(); }
 };

@@ -14,4 +14,15 @@ Location SourceIndex::statementAround(const Location& inside) const {
   return inside <= end ? begin : inside;
 }
 
+std::optional<std::string> SourceIndex::functionAround(const Location& inside) const {
+  for (auto each = functions.lower_bound({inside.file}); each != functions.end() && each->first <= inside; ++each)
+    if (const auto& [end, name] = each->second; end.file == inside.file && inside <= end) return name;
+  return std::nullopt;
+}
+
+std::set<Location> SourceIndex::macroTextsOf(const Location& use) const {
+  const auto found = macroTexts.find(use);
+  return found == macroTexts.end() ? std::set<Location>() : found->second;
+}
+
 } // namespace smemlint::inline model

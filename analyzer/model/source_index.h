@@ -1,9 +1,10 @@
-// What line tables lack: the extent of an access and of its statement, and which files are libraries.
+// What line tables lack: the extents of accesses, statements and functions, macros, and which files are libraries.
 #pragma once
 
 #include "analyzer/model/source.h"
 
 #include <map>
+#include <optional>
 #include <set>
 
 namespace smemlint::inline model {
@@ -15,6 +16,11 @@ public:
   /// `reported` is where line tables put the access; `written` is the expression that names the memory.
   void addAccess(const Location& reported, const Location& written) { accesses.emplace(reported, written); }
   void addStatement(const Location& begin, const Location& end) { statements.emplace(begin, end); }
+  void addFunction(const Location& begin, const Location& end, std::string name) {
+    functions.try_emplace(begin, end, std::move(name));
+  }
+  /// The code at `use` comes from a macro, through the text at `spelled`.
+  void addMacroText(const Location& use, const Location& spelled) { macroTexts[use].insert(spelled); }
 
   void setPtxFile(std::string file) { ptx = std::move(file); }
   /// Gives the discriminator by which a debug location in the source names this instruction of the PTX.
@@ -35,6 +41,9 @@ public:
   bool isVendored(const std::string& file) const { return vendored.contains(file); }
   Location accessAt(const Location& reported) const;
   Location statementAround(const Location& inside) const;
+  /// The plain name of the outermost one.
+  std::optional<std::string> functionAround(const Location& inside) const;
+  std::set<Location> macroTextsOf(const Location& use) const;
 
 private:
   std::string ptx;
@@ -43,6 +52,8 @@ private:
   std::set<std::string> vendored;
   std::map<Location, Location> accesses;
   std::map<Location, Location> statements;
+  std::map<Location, std::pair<Location, std::string>> functions;
+  std::map<Location, std::set<Location>> macroTexts;
 };
 
 } // namespace smemlint::inline model

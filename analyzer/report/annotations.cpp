@@ -23,7 +23,8 @@ std::string gitlabReport(const Report& report, const Presentation& presentation)
   constexpr std::array Severities{"info", "major", "critical"};
   Json issues = Json::array();
   for (const Finding& finding : withFailedFiles(report))
-    issues.push_back({{"description", finding.message},
+    issues.push_back({{"description",
+                       finding.conflict ? fmt::format("{} ({})", finding.message, WavefrontMeaning) : finding.message},
                       {"check_name", finding.rule},
                       {"fingerprint", finding.fingerprint},
                       {"severity", Severities[static_cast<size_t>(finding.severity)]},

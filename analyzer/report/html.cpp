@@ -28,7 +28,8 @@ public:
     for (const Finding& finding : report.findings) findings.push_back(findingOf(finding));
     PageJson left = leftOutOf(report);
     return {
-        {"summary", summaryOf(report)}, {"kernels", kernels}, {"findings", findings}, {"left", left}, {"files", files}};
+        {"summary", summaryOf(report)}, {"kernels", kernels}, {"findings", findings}, {"left", left}, {"files", files},
+        {"wavefront", WavefrontMeaning}};
   }
 
 private:

@@ -77,7 +77,10 @@ Json jsonOf(const Timeline::Event& event) {
 }
 
 Json jsonOf(const OtherConflict& other) {
-  return {{"ways", other.ways}, {"waste", other.waste}, {"fingerprints", other.fingerprints}};
+  return {{"ways", other.ways},
+          {"waste", other.waste},
+          {"fingerprints", other.fingerprints},
+          {"code_fingerprint", other.codeFingerprint}};
 }
 
 Json jsonOf(const AccessCost& access) {
@@ -187,8 +190,10 @@ Json jsonOf(const Finding& finding) {
   if (finding.conflict && !finding.conflict->others.empty()) json["other_conflicts"] = jsonOf(finding.conflict->others);
   if (finding.sectors) json.update({{"sectors", finding.sectors->taken}, {"ideal_sectors", finding.sectors->ideal}});
   json["related"] = jsonOf(finding.related);
+  for (const size_t index : finding.advice) json["related"][index]["advice"] = true;
   json["fixes"] = jsonOf(finding.fixes);
   json["fingerprint"] = finding.fingerprint;
+  json["code_fingerprint"] = finding.codeFingerprint;
   if (!finding.vendoredFingerprints.empty()) json["vendored_fingerprints"] = finding.vendoredFingerprints;
   if (!finding.timelines.empty()) json["timelines"] = jsonOf(finding.timelines);
   return json;

@@ -150,14 +150,18 @@ Finding findingIn(const Json& json) {
                   .timelines = each(json.value("timelines", Json::array()), timelineIn),
                   .fixes = each(json.value("fixes", Json::array()), fixIn),
                   .fingerprint = json.value("fingerprint", ""),
-                  .vendoredFingerprints = json.value("vendored_fingerprints", std::set<std::string>())};
+                  .vendoredFingerprints = json.value("vendored_fingerprints", std::set<std::string>()),
+                  .codeFingerprint = json.value("code_fingerprint", "")};
+  for (size_t index = 0; index < finding.related.size(); ++index)
+    if (json.at("related").at(index).value("advice", false)) finding.advice.insert(index);
   if (json.contains("sectors")) finding.sectors = {json.at("sectors"), json.at("ideal_sectors")};
   if (json.contains("ways")) {
     ConflictSize& size =
         finding.conflict.emplace(ConflictSize{json.at("ways"), wavefrontsIn(json), json.at("writes"),
                                               json.value("array", ""), mapIn(json), json.value("share", 0.0)});
     size.others = each(json.value("other_conflicts", Json::array()), [](const Json& other) {
-      return OtherConflict{other.at("ways"), other.at("waste"), other.at("fingerprints")};
+      return OtherConflict{other.at("ways"), other.at("waste"), other.at("fingerprints"),
+                           other.value("code_fingerprint", "")};
     });
   }
   return finding;

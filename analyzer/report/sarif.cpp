@@ -1,4 +1,5 @@
 // Writes SARIF 2.1.0, with what GitHub's code scanning requires.
+#include "analyzer/report/line_hashes.h"
 #include "analyzer/report/presentation.h"
 #include "analyzer/report/summary.h"
 
@@ -12,11 +13,12 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Brackets would start a link, and braces a placeholder.
+/// A brace would start a placeholder. Brackets stand for themselves, unless they could be read as a link.
 Json messageOf(std::string_view text) {
+  const bool looksLinked = text.find("](") != std::string_view::npos;
   std::string escaped;
   for (const char c : text) {
-    if (c == '[' || c == ']' || c == '\\') escaped += '\\';
+    if (looksLinked && (c == '[' || c == ']' || c == '\\')) escaped += '\\';
     if (c == '{' || c == '}') escaped += c;
     escaped += c;
   }
@@ -27,14 +29,14 @@ class SarifWriter {
 public:
   explicit SarifWriter(const Presentation& presentation) : presentation(presentation) {}
 
-  Json resultOf(const Finding& finding) const {
+  Json resultOf(const Finding& finding) {
     const auto rule = std::ranges::find(presentation.rules, finding.rule, &RulePage::id);
     Json result{{"ruleId", finding.rule},
                 {"ruleIndex", rule == presentation.rules.end() ? -1 : rule - presentation.rules.begin()},
                 {"level", nameOf(finding.severity)},
                 {"message", messageOf(finding.message)},
                 {"locations", Json::array({locationOf(finding.location)})},
-                {"partialFingerprints", {{"primaryLocationLineHash", finding.fingerprint}}},
+                {"partialFingerprints", fingerprintsOf(finding)},
                 {"properties", {{"kernel", finding.kernel}}}};
     std::vector<Related> notes = finding.related;
     for (const Fix& fix : finding.fixes) notes.push_back({fix.location, fix.message});
@@ -49,6 +51,15 @@ public:
   }
 
 private:
+  Json fingerprintsOf(const Finding& finding) {
+    const auto [entry, added] = lineHashes.try_emplace(finding.location.file);
+    if (added) entry->second = lineHashesOf(finding.location.file);
+    Json fingerprints{{"smemlint/v1", finding.fingerprint}};
+    if (const size_t index = std::max(finding.location.line, 1U) - 1; index < entry->second.size())
+      fingerprints["primaryLocationLineHash"] = entry->second[index];
+    return fingerprints;
+  }
+
   Json artifactOf(const std::string& file) const {
     const std::string path = presentation.pathOf(file);
     if (path.starts_with('/')) return {{"uri", "file://" + asUri(path)}};
@@ -81,6 +92,7 @@ private:
   }
 
   const Presentation& presentation;
+  std::map<std::string, std::vector<std::string>> lineHashes;
 };
 
 Json ruleOf(const RulePage& rule) {
@@ -107,7 +119,8 @@ std::string sarifReport(const Report& report, const Presentation& presentation) 
   Json rules = Json::array();
   for (const RulePage& rule : presentation.rules) rules.push_back(ruleOf(rule));
   Json results = Json::array();
-  for (const Finding& finding : withFailedFiles(report)) results.push_back(SarifWriter(presentation).resultOf(finding));
+  SarifWriter writer(presentation);
+  for (const Finding& finding : withFailedFiles(report)) results.push_back(writer.resultOf(finding));
   const bool whole = std::ranges::count(report.files, Status::Failed, &FileReport::status) == 0;
   const Json summary{{"level", "note"}, {"message", messageOf(summaryOf(report))}};
   const Json run{{"tool", {{"driver", {{"name", "smemlint"}, {"version", presentation.version}, {"rules", rules}}}}},

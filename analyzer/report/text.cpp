@@ -43,16 +43,28 @@ std::pair<std::string, std::string> underline(std::string_view line, const Locat
   return {shown, marks};
 }
 
+/// Advice has the form "remedy" or "reason: remedy", and a verified fix takes the remedy's place.
+std::string reasonIn(const std::string& advice) {
+  const size_t colon = advice.find(": ");
+  return colon == std::string::npos ? "" : advice.substr(0, colon);
+}
+
 class TextWriter {
 public:
-  TextWriter(bool colour, SourceReader readSource) : colour(colour), sources(readSource) {}
+  TextWriter(bool colour, SourceReader readSource, std::set<std::string>& advised)
+      : colour(colour), sources(readSource), advised(advised) {}
 
   void write(const Finding& finding, bool drawn) {
     diagnostic(finding.location, finding.severity, fmt::format("{} [{}]", finding.message, finding.rule));
     excerpt(finding.location);
     if (drawn) text += drawFinding(finding, Gutter);
     const Location* shown = &finding.location;
-    for (const Related& note : finding.related) {
+    for (size_t index = 0; index < finding.related.size(); ++index) {
+      const Related& note = finding.related[index];
+      if (finding.advice.contains(index)) {
+        advise(note.location, finding.editingFix() && !finding.conflict ? reasonIn(note.message) : note.message);
+        continue;
+      }
       diagnostic(note.location, Severity::Note, note.message);
       if (note.location != *shown && note.location != finding.location) excerpt(note.location);
       shown = &note.location;
@@ -73,6 +85,7 @@ public:
     diagnostic(access.site.place.at, Severity::Note, costText(entry, access));
     excerpt(access.site.place.at);
     if (access.witness.map) text += drawBanks(*access.witness.map, "As it is", Gutter);
+    advise(access.site.place.at, WavefrontMeaning);
   }
 
   std::string take() { return std::move(text); }
@@ -87,6 +100,12 @@ private:
     text += styled(styleOf(severity), fmt::format("{}: ", nameOf(severity)));
     text += severity == Severity::Note ? std::string(message) : styled(fmt::emphasis::bold, message);
     text += '\n';
+  }
+
+  void advise(const Location& at, const std::string& advice) {
+    const bool namesLine = advice.find("line ") != std::string::npos;
+    if (!advice.empty() && advised.insert((namesLine ? at.file : "") + advice).second)
+      diagnostic(at, Severity::Note, advice);
   }
 
   void excerpt(const Location& at) {
@@ -127,6 +146,7 @@ private:
 
   bool colour;
   SourceLines sources;
+  std::set<std::string>& advised;
   std::string text;
   std::set<std::vector<Edit>> editsShown;
 };
@@ -144,17 +164,26 @@ std::string worstArraysOf(const Report& report) {
   return text;
 }
 
+std::string wholeTextOf(const Finding& finding, SourceReader readSource) {
+  std::set<std::string> advised;
+  TextWriter writer(false, readSource, advised);
+  writer.write(finding, false);
+  return writer.take();
+}
+
 } // namespace
 
-std::string textOfFinding(const Finding& finding, bool colour, SourceReader readSource) {
-  TextWriter writer(colour, readSource);
+std::string textOfFinding(const Finding& finding, bool colour, SourceReader readSource, Printed& printed) {
+  printed.findings.insert(wholeTextOf(finding, readSource));
+  TextWriter writer(colour, readSource, printed.advice);
   writer.write(finding, false);
   return writer.take();
 }
 
 std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown,
-                       const std::set<std::string>& printed) {
-  TextWriter writer(colour, readSource);
+                       const Printed& printed) {
+  std::set<std::string> advised = printed.advice;
+  TextWriter writer(colour, readSource, advised);
   std::set<std::pair<Location, bool>> drawn;
   for (const Finding& finding : report.findings) {
     const auto covers = [&](const Shown& line) {
@@ -162,7 +191,7 @@ std::string textReport(const Report& report, bool colour, SourceReader readSourc
       return line.covers(finding.location) ||
              (!finding.timelines.empty() && std::ranges::any_of(finding.timelines.front().events, isShown));
     };
-    if (printed.empty() || !printed.contains(textOfFinding(finding, colour, readSource)))
+    if (printed.findings.empty() || !printed.findings.contains(wholeTextOf(finding, readSource)))
       writer.write(finding, std::ranges::any_of(shown, covers));
     if (finding.conflict) drawn.emplace(finding.location, finding.conflict->writes);
   }

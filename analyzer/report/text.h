@@ -18,10 +18,16 @@ struct Shown {
   }
 };
 
-std::string textOfFinding(const Finding& finding, bool colour, SourceReader readSource);
+/// What went to a terminal before the run ended.
+struct Printed {
+  std::set<std::string> findings;
+  std::set<std::string> advice;
+};
 
-/// The texts of findings that have been printed already are left out.
+std::string textOfFinding(const Finding& finding, bool colour, SourceReader readSource, Printed& printed);
+
+/// What has been printed already is left out.
 std::string textReport(const Report& report, bool colour, SourceReader readSource, const std::vector<Shown>& shown = {},
-                       const std::set<std::string>& printed = {});
+                       const Printed& printed = {});
 
 } // namespace smemlint::report

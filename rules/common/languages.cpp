@@ -29,9 +29,9 @@ void fitToLanguage(Finding& finding, Language language) {
       if (const size_t at = note.message.find(cuda); at != std::string::npos)
         note.message.replace(at, cuda.size(), language == Language::Python ? python : ptx);
   if (language == Language::Python && finding.conflict && finding.conflict->ways > 1)
-    addNote(finding, finding.location,
-            "Triton derives this layout from the block's shape, its element type and num_warps, so try others; in "
-            "Gluon or CuTe DSL, give the buffer a swizzled or padded layout");
+    addAdvice(finding, finding.location,
+              "Triton derives this layout from the block's shape, its element type and num_warps, so try others; in "
+              "Gluon or CuTe DSL, give the buffer a swizzled or padded layout");
 }
 
 } // namespace smemlint::rules

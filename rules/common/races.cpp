@@ -159,7 +159,7 @@ std::vector<Finding> reportRaces(const KernelFacts& facts, Remedy remedy,
     addAccess(finding, facts, main, main.first);
     if (!main.sameRound) addAccess(finding, facts, main, main.second);
     addCallers(finding, facts.sites[main.second.site].place);
-    addNote(finding, finding.location, std::move(wording.advice));
+    addAdvice(finding, finding.location, std::move(wording.advice));
 
     std::set<Location> listed{facts.sites[main.first.site].place.statement};
     std::vector<const Race*> weighty;

@@ -20,7 +20,7 @@ Finding reportTensorMemory(const KernelFacts& facts, const BadAccess& access, st
             fmt::format("{} starts that here{}", threadText(*access.other, block), roundText(facts, *access.other)));
     addCallers(finding, other);
   }
-  addNote(finding, place.at, access.remedy);
+  addAdvice(finding, place.at, access.remedy);
   addWitness(finding, facts, access.evidence);
   return finding;
 }

@@ -41,6 +41,11 @@ void addNote(Finding& finding, const Location& location, std::string message) {
   if (std::ranges::find(finding.related, note) == finding.related.end()) finding.related.push_back(std::move(note));
 }
 
+void addAdvice(Finding& finding, const Location& location, std::string message) {
+  finding.advice.insert(finding.related.size());
+  finding.related.push_back({location, std::move(message)});
+}
+
 void addCallers(Finding& finding, const Place& place) {
   if (place.ptx.line != 0) {
     // One line of the source may become hundreds of instructions, and the first two may be the ones that race.

@@ -16,6 +16,8 @@ void addCallers(Finding& finding, const Place& place);
 void addWitness(Finding& finding, const KernelFacts& facts, const Evidence& evidence);
 
 void addNote(Finding& finding, const Location& location, std::string message);
+/// A note that explains or advises. A report's text says each of these once.
+void addAdvice(Finding& finding, const Location& location, std::string message);
 
 /// Keeps one finding for each location: the first of the most severe.
 std::vector<Finding> oneForEachPlace(std::vector<Finding> findings);

@@ -33,7 +33,7 @@ Finding report(const KernelFacts& facts, const BarrierFault& fault) {
   addCallers(finding, place);
   if (fault.kind == Kind::OthersExited) {
     finding.severity = std::min(finding.severity, Severity::Warning);
-    addNote(finding, place.at, "sm_70 and later tolerate this; --allow-exited-threads accepts it");
+    addAdvice(finding, place.at, "sm_70 and later tolerate this; --allow-exited-threads accepts it");
   } else if (fault.other) {
     const Place& other = facts.sites[fault.other->site].place;
     addNote(finding, other.at, threadText(*fault.other, fault.evidence.block) + " waits here");

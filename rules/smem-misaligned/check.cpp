@@ -25,8 +25,8 @@ Finding report(const KernelFacts& facts, const BadAccess& access) {
   addCallers(finding, place);
   if (access.mayWork) {
     finding.severity = std::min(finding.severity, Severity::Warning);
-    addNote(finding, place.at,
-            "wmma needs a pointer on a 32-byte boundary, and a stride that is a multiple of 16 bytes");
+    addAdvice(finding, place.at,
+              "wmma needs a pointer on a 32-byte boundary, and a stride that is a multiple of 16 bytes");
   }
   if (const uint64_t start = access.kind == BadAccess::Kind::Misaligned ? array.offset % access.limit : 0; start != 0)
     addNote(finding, array.declared,

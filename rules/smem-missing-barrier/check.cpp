@@ -87,8 +87,8 @@ Finding reportAbsentBlock(const KernelFacts& facts, const BadAccess& access) {
                                          elementText(facts, access.element), access.limit,
                                          early ? "not have started" : "have exited")};
   addCallers(finding, site.place);
-  addNote(finding, finding.location,
-          early ? "put cluster.sync() before this access" : "put cluster.sync() between this access and the exit");
+  addAdvice(finding, finding.location,
+            early ? "put cluster.sync() before this access" : "put cluster.sync() between this access and the exit");
   addWitness(finding, facts, access.evidence);
   return finding;
 }
@@ -101,7 +101,7 @@ Finding reportUnfinishedCopy(const KernelFacts& facts, const BadAccess& access) 
                       "missing wait for the bulk copy: the block exits while the copy of {} may still be reading {}",
                       threadText(access.step, access.evidence.block), elementText(facts, access.element))};
   addCallers(finding, place);
-  addNote(finding, place.at, access.remedy);
+  addAdvice(finding, place.at, access.remedy);
   addWitness(finding, facts, access.evidence);
   return finding;
 }

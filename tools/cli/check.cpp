@@ -6,6 +6,7 @@
 #include "analyzer/fix/write_fixes.h"
 #include "analyzer/input/sources/project.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/project/idle_configuration.h"
 #include "analyzer/project/inputs.h"
 #include "analyzer/project/output.h"
 #include "analyzer/report/json.h"
@@ -41,8 +42,7 @@ bool usesColour(const CommandLine& line) {
   return line.colour == CommandLine::Colour::Auto ? onTerminal : line.colour == CommandLine::Colour::Always;
 }
 
-/// The texts of the findings that went to the terminal before the run ended.
-using Printed = std::set<std::string>;
+using report::Printed;
 
 std::string textOf(const Report& report, const CommandLine& line, const Printed& printed) {
   const SourceLines lines(sources::readSource);
@@ -101,7 +101,7 @@ FileDone earlyPrinter(const CommandLine& line, Printed& printed) {
     eraseProgress();
     for (const Finding& finding : part.findings)
       if (llvm::is_contained(llvm::map_range(part.files, std::mem_fn(&FileReport::path)), finding.location.file))
-        llvm::outs() << *printed.insert(report::textOfFinding(finding, usesColour(line), sources::readSource)).first;
+        llvm::outs() << report::textOfFinding(finding, usesColour(line), sources::readSource, printed);
     llvm::outs().flush();
   };
 }
@@ -146,8 +146,17 @@ void noteEmptyLines(Report& report, const std::vector<report::Shown>& lines) {
 
 } // namespace
 
-int check(const CommandLine& line) {
+int check(CommandLine line) {
   if (auto error = checkOutputs(line)) return complain(std::move(error));
+  if (line.takesIncluders && !line.inputs.empty()) {
+    cuda::Databases databases(line.settings.database);
+    if (auto error = project::withIncluders(line.inputs, databases).moveInto(line.inputs))
+      return complain(std::move(error));
+    if (line.inputs.empty()) {
+      warn("nothing was analysed, as these files have no kernel and no source includes them");
+      return Clean;
+    }
+  }
   Printed printed;
   auto report = reportFor(line, printed);
   if (!report) return complain(report.takeError());
@@ -158,6 +167,7 @@ int check(const CommandLine& line) {
       report->shard || report->excludedFiles > 0 || std::ranges::any_of(report->files, &FileReport::read);
   if (hasContent && !line.printsDiff)
     if (auto error = write(line.output, textOf(*report, line, printed), "report")) return complain(std::move(error));
+  for (const std::string& message : project::findIdleConfiguration(*report, line.settings)) warn(message);
   return statusOf(*report, line);
 }
 

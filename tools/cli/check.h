@@ -6,6 +6,6 @@
 namespace smemlint::cli {
 
 /// Gives the exit status.
-int check(const CommandLine& line);
+int check(CommandLine line);
 
 } // namespace smemlint::cli

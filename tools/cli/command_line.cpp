@@ -16,8 +16,26 @@ using Colour = CommandLine::Colour;
 
 enum class FailOn : uint8_t { Error, Warning, Never };
 
-constexpr const char* Overview = "finds bank conflicts, races and missing barriers in CUDA shared memory\n\n"
-                                 "  'smemlint lsp [options]' runs it as a language server.\n";
+constexpr const char* Overview = R"(finds bank conflicts, races and missing barriers in CUDA shared memory
+
+Inputs are .cu files, headers, .ptx files (from nvcc, Triton or CuTe DSL) and folders.
+
+EXAMPLES:
+  smemlint .                                   Analyse every CUDA source under this folder
+  smemlint kernel.cu -- -Iinclude -DTILE=32    Give the compiler's flags
+  smemlint -p build                            Take the files and flags from compile_commands.json
+  smemlint ~/.triton/cache                     Analyse the .ptx files that Triton has compiled
+  smemlint --show 42 kernel.cu                 Draw the banks or the race of line 42
+  smemlint --diff kernel.cu                    Print the fixes; --fix applies them
+  smemlint --since origin/main .               Report only what this branch has added
+  smemlint --explain smem-race                 Read about a rule
+  smemlint lsp                                 Run as a language server
+
+EXIT STATUS:
+  0  No finding at or above --fail-on
+  1  Findings, or what --require-proof or --require-coverage asks for is lacking
+  2  Wrong usage, an option that matches nothing, or a file or kernel that could not be analysed
+)";
 
 struct Options {
   cl::list<std::string> inputs{cl::Positional, cl::desc("<files or folders> [-- nvcc or clang flags]")};
@@ -44,6 +62,8 @@ struct Options {
                                    cl::desc("Accept all present findings into this file")};
   cl::opt<std::string> revision{"since", cl::value_desc("revision"),
                                 cl::desc("Report only findings that are new or worse than at this git revision")};
+  cl::opt<bool> withIncluders{"with-includers",
+                              cl::desc("Analyse each named header through the sources that include it")};
   cl::opt<std::string> configuration{"config", cl::value_desc("file"),
                                      cl::desc("In place of the .smemlint above each source; 'none' reads none")};
   cl::opt<std::string> newDatabase{"write-database", cl::value_desc("folder"),
@@ -253,6 +273,8 @@ llvm::Error checkCombination(const Options& options, const CommandLine& line) {
        "--fix goes with neither --diff nor --export-fixes"},
       {line.makesFixes() && !(line.baseline + line.revision).empty(),
        "fixes cannot be limited by --baseline or --since"},
+      {options.withIncluders && line.action != CommandLine::Action::Analyse && line.action != CommandLine::Action::Done,
+       "--with-includers goes only with an analysis"},
       {!line.revision.empty() && options.merge, "--since goes with the analysis of each shard, not with --merge"},
       {!line.newBaseline.empty() && (line.settings.shard || !(line.baseline + line.revision).empty()),
        "--write-baseline needs all findings, so it goes with none of --shard, --baseline and --since"},
@@ -295,6 +317,7 @@ llvm::Expected<CommandLine> readCommandLine(llvm::ArrayRef<const char*> argument
                    .format = options.format,
                    .colour = options.colour,
                    .output = options.output,
+                   .takesIncluders = options.withIncluders,
                    .requiresProof = options.requireProof,
                    .requiresCoverage = options.requireCoverage,
                    .subject = options.explain.empty() ? options.newDatabase.getValue() : options.explain.getValue(),

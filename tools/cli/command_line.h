@@ -23,6 +23,7 @@ struct CommandLine {
   Colour colour = Colour::Auto;
   std::string output;
   std::optional<Severity> failOn;
+  bool takesIncluders = false;
   bool requiresProof = false;
   bool requiresCoverage = false;
   std::string subject; ///< The rule to explain, or the folder for the database.

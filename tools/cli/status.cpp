@@ -71,6 +71,8 @@ int complain(llvm::Error error) {
   return Trouble;
 }
 
+void warn(const llvm::Twine& message) { llvm::errs() << "smemlint: warning: " << message << "\n"; }
+
 int statusOf(const Report& report, const CommandLine& line) {
   if (complainOfTrouble(report)) return Trouble;
   const bool lacksCoverage = line.requiresCoverage && complainOfOpenGoals(report);

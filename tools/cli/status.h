@@ -13,6 +13,9 @@ constexpr int Trouble = 2;
 int complain(const llvm::Twine& message);
 int complain(llvm::Error error);
 
+/// It does not change the exit status.
+void warn(const llvm::Twine& message);
+
 int statusOf(const Report& report, const CommandLine& line);
 
 } // namespace smemlint::cli

@@ -27,8 +27,9 @@ Json codeBlock(const std::string& text) {
 
 std::string pathOf(const std::string& uri) {
   llvm::StringRef rest = uri;
-  if (!rest.consume_front("file://")) return "";
-  rest = rest.substr(rest.find('/'));
+  if (!rest.consume_front_insensitive("file:")) return "";
+  if (rest.consume_front("//")) rest = rest.substr(rest.find('/'));
+  if (!rest.starts_with("/")) return "";
   std::string path;
   for (; !rest.empty(); rest = rest.drop_front()) {
     const bool escaped = rest.size() > 2 && rest[0] == '%' && llvm::isHexDigit(rest[1]) && llvm::isHexDigit(rest[2]);
@@ -117,12 +118,13 @@ Json Views::hover(const Json& position) const {
   for (const Finding& finding : report.findings)
     if (const std::string picture = holds(finding.location, position) ? report::drawFinding(finding, "") : "";
         !picture.empty())
-      return {{"contents", codeBlock(finding.message + "\n" + picture)}, {"range", rangeOf(finding.location)}};
+      return {{"contents", codeBlock(finding.message + "\n" + picture + (finding.conflict ? WavefrontMeaning : ""))},
+              {"range", rangeOf(finding.location)}};
   for (const KernelReport& entry : report.kernels)
     for (const AccessCost& access : entry.accesses)
       if (access.witness.map && holds(access.site.place.at, position))
         return {{"contents", codeBlock(report::costText(entry, access) + "\n" +
-                                       report::drawBanks(*access.witness.map, "As it is", ""))},
+                                       report::drawBanks(*access.witness.map, "As it is", "") + WavefrontMeaning)},
                 {"range", rangeOf(access.site.place.at)}};
   return nullptr;
 }

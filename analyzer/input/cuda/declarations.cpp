@@ -75,16 +75,61 @@ class Indexer {
 public:
   Indexer(const clang::ASTContext& ast, SourceIndex& index) : ast(ast), index(index) {}
 
+  void add(const clang::FunctionDecl& function) {
+    if (!function.getBody()) return;
+    index.addFunction(at(function.getBeginLoc()), end(*function.getBody()), function.getNameAsString());
+    walk(function.getBody(), false);
+  }
+
+private:
   void walk(const clang::Stmt* statement, bool insideStatement) {
     if (!statement) return;
     const bool simple = isa<clang::Expr, clang::DeclStmt, clang::ReturnStmt, clang::AsmStmt>(statement);
     if (simple && !insideStatement) index.addStatement(at(statement->getBeginLoc()), end(*statement));
-    if (const auto* expression = dyn_cast<clang::Expr>(statement))
-      if (const auto* memory = memoryNamedBy(*expression)) index.addAccess(at(expression->getExprLoc()), span(*memory));
+    const auto* expression = dyn_cast<clang::Expr>(statement);
+    if (const auto* memory = expression ? memoryNamedBy(*expression) : nullptr) {
+      index.addAccess(at(expression->getExprLoc()), span(*memory));
+      if (memory->getBeginLoc().isMacroID() && mayGetFinding(*memory)) addMacroTexts(memory->getBeginLoc());
+    }
+    if (isa<clang::AsmStmt>(statement)) addMacroTexts(statement->getBeginLoc());
     for (const auto* child : statement->children()) walk(child, simple);
   }
 
-private:
+  /// The places at which clang-tidy looks for NOLINT.
+  void addMacroTexts(clang::SourceLocation location) {
+    const auto& sources = ast.getSourceManager();
+    for (clang::SourceLocation level = location; level.isMacroID();) {
+      index.addMacroText(at(location), at(sources.getSpellingLoc(level)));
+      level = sources.getImmediateExpansionRange(level).getBegin();
+      if (level.isFileID()) index.addMacroText(at(location), at(level));
+    }
+  }
+
+  /// All of a macro's text has one place, so a comment on its arithmetic must not count for its accesses.
+  static bool mayGetFinding(const clang::Expr& memory) {
+    const clang::Expr* base = memory.IgnoreParenCasts();
+    if (const auto* call = dyn_cast<clang::CallExpr>(base))
+      return call->getType()->isVoidType() || call->isGLValue() ||
+             llvm::any_of(call->arguments(), [](const clang::Expr* argument) {
+               return argument->getType()->isPointerType() || argument->isGLValue();
+             });
+    if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(base)) return mayBeShared(*element->getBase());
+    if (const auto* unary = dyn_cast<clang::UnaryOperator>(base)) return mayBeShared(*unary->getSubExpr());
+    if (const auto* member = dyn_cast<clang::MemberExpr>(base))
+      return member->isArrow() ? mayBeShared(*member->getBase()) : mayGetFinding(*member->getBase());
+    const auto* name = dyn_cast<clang::DeclRefExpr>(base);
+    return name && (name->getDecl()->hasAttr<clang::CUDASharedAttr>() || name->getDecl()->getType()->isReferenceType());
+  }
+
+  static bool mayBeShared(const clang::Expr& address) {
+    const clang::Expr* base = address.IgnoreParenCasts();
+    if (base->getType()->isArrayType()) return mayGetFinding(*base);
+    const auto* name = dyn_cast<clang::DeclRefExpr>(base);
+    const auto* parameter = name ? dyn_cast<clang::ParmVarDecl>(name->getDecl()) : nullptr;
+    const auto* owner = parameter ? dyn_cast<clang::FunctionDecl>(parameter->getDeclContext()) : nullptr;
+    return !owner || !isKernel(*owner);
+  }
+
   static const clang::Expr* memoryNamedBy(const clang::Expr& expression) {
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression))
       return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
@@ -174,7 +219,7 @@ SharedArray describeArray(const clang::VarDecl& variable) {
 }
 
 void indexSource(const clang::FunctionDecl& function, SourceIndex& index) {
-  Indexer(function.getASTContext(), index).walk(function.getBody(), false);
+  Indexer(function.getASTContext(), index).add(function);
 }
 
 } // namespace smemlint::cuda

@@ -61,6 +61,16 @@ function bankMap(map, title) {
     make("table", { class: "map" }, make("tr", {}, make("th", {}), range(map.banks).map((bank) => make("th", {}, String(bank)))), rows));
 }
 
+function legend() {
+  const entry = (kind, sample, text) => make("div", {}, make("span", { class: `key ${kind}` }, sample), text);
+  return make("div", { class: "legend dim" },
+    make("div", {}, "Each column is a bank, and each row is a turn: one wavefront. A cell names the lane that the bank serves in that turn."),
+    entry("crowded", "7", "Conflict: lanes need different words of this bank, so they take turns."),
+    entry("alone", "7", "No conflict in this bank."),
+    entry("", "7*", "Further lanes share this lane's word, at no cost."),
+    entry("", "", "The bank is idle in this turn."));
+}
+
 function timeline(finding) {
   const text = (event) => `${event.at[0] === finding.at[0] ? `line ${event.at[1]}` : placeText(event.at)}: ${event.text}`;
   const rows = finding.timeline.map((row) => make("tr", {}, row[0] && row[1]
@@ -94,7 +104,7 @@ function findingView(finding) {
     source(finding.at[0], [finding.at[1], ...accesses.map((event) => event.at[1])], kernel, finding.at),
     finding.map && [
       make("div", { class: "maps" }, bankMap(finding.map, "As it is"), fixes.map((fix) => fix.map && bankMap(fix.map, "After the fix"))),
-      make("p", { class: "dim" }, "Columns are banks, rows are turns, and cells name the lane. * Further lanes share its word."),
+      legend(),
     ],
     finding.timeline && timeline(finding),
     fixes.map(fixView),
@@ -112,6 +122,7 @@ function kernelView(kernel) {
   return [
     make("h2", {}, kernel.name),
     make("p", { class: "dim" }, `${kernel.guessed ? "Guessed block" : "Block"} ${kernel.block.join("×")} · ${costText(kernel)}`),
+    make("p", { class: "dim" }, `The margin has each line's wavefronts in one block, and their ideal. Here ${data.wavefront}.`),
     own.slice(0, PAGE).map(([index, finding]) => make("p", {}, make("a", { href: `#findings/${index}` }, findingLine(finding)))),
     [...files].map((file) => [
       make("h3", {}, data.files[file].path),
