@@ -22,11 +22,9 @@
 namespace smemlint {
 namespace {
 
-std::string parcelFor(std::string json, const Dependencies& dependencies, const Settings& settings) {
+std::string parcelFor(std::string json, const Dependencies& dependencies) {
   std::set<std::string> paths;
-  if (settings.expectsEdits) {
-    for (const auto& file : dependencies.contents) paths.insert(sources::realPathOf(file.first));
-  }
+  for (const auto& file : dependencies.contents) paths.insert(paths.end(), file.first);
   return report::parcelOf(std::move(json), paths);
 }
 
@@ -38,7 +36,7 @@ std::string runJob(const project::Job& job) {
   driver::HostLinker linker(job, project);
   if (auto stored = cached ? cached->load(project, settings.unsaved) : std::nullopt;
       stored && linker.digestOf(stored->dependencies.sought) == stored->dependencies.found)
-    return parcelFor(std::move(stored->value), stored->dependencies, settings);
+    return parcelFor(std::move(stored->value), stored->dependencies);
   // A file that has been edited once will probably be edited again.
   const bool isEdited = cached && (settings.expectsEdits || cached->isOutdatedBy(job.source.path, settings.unsaved));
   driver::FileResult result =
@@ -49,7 +47,7 @@ std::string runJob(const project::Job& job) {
     result.dependencies.found = linker.digestOf(result.dependencies.sought);
     cached->store(report, result.dependencies);
   }
-  return parcelFor(std::move(report), result.dependencies, settings);
+  return parcelFor(std::move(report), result.dependencies);
 }
 
 Report reportFrom(const project::Job& job, llvm::Expected<std::string> output) {

@@ -112,7 +112,7 @@ struct Report {
   size_t excludedFiles = 0;
   bool triedProofs = false;
   std::vector<std::string> unmatchedOptions; ///< A complaint for each option that applied to no kernel.
-  /// With `Settings::expectsEdits`: the real paths of the files that were read. Reports do not hold them.
+  /// The files that were read, by the paths that they were opened with. Reports do not hold them.
   std::set<std::string> restsOn;
 };
 

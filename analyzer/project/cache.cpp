@@ -115,7 +115,10 @@ bool hasHash(const std::string& file, uint64_t hash, const Unsaved& unsaved) {
 bool isCurrent(const Dependencies& dependencies, const sources::Project& project, const Unsaved& unsaved) {
   return llvm::all_of(dependencies.contents,
                       [&](const auto& file) { return hasHash(file.first, file.second, unsaved); }) &&
-         llvm::none_of(dependencies.absent, [](const std::string& file) { return fs::exists(file); }) &&
+         llvm::none_of(dependencies.absent,
+                       [&](const std::string& file) {
+                         return fs::exists(file) || (!unsaved.empty() && unsaved.contains(sources::realPathOf(file)));
+                       }) &&
          llvm::all_of(dependencies.searches, [&](const auto& search) {
            return project.findHeader(search.first.first, search.first.second).value_or("") == search.second;
          });

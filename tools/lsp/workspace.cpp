@@ -85,7 +85,9 @@ std::string Workspace::run(const Document& document) const {
   if (document.next == Stage::Findings) own.fixes = FixEffort::None;
   auto report = analyse({input}, own);
   if (!report) return report::jsonReport({.files = {project::failedFile(input, toString(report.takeError()), true)}});
-  return report::parcelOf(report::jsonReport(*report), report->restsOn);
+  std::set<std::string> read;
+  for (const std::string& path : report->restsOn) read.insert(sources::realPathOf(path));
+  return report::parcelOf(report::jsonReport(*report), read);
 }
 
 int Workspace::work() {

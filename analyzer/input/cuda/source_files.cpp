@@ -89,6 +89,8 @@ std::optional<std::string> SourceFiles::findInProject(StringRef name) {
   const auto includer = lexer ? lexer->getFileEntry() : std::nullopt;
   const std::string from = includer ? includer->getName().str() : mainFile;
   auto found = project.findHeader(name, from);
+  for (const std::string& path : llvm::make_first_range(unsaved))
+    if (!found && path.ends_with(("/" + name).str()) && !llvm::sys::fs::exists(path)) found = path;
   dependencies.searches[{name.str(), from}] = found.value_or("");
   return found;
 }
@@ -117,9 +119,9 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llv
     name = *found;
   }
   auto real = ProxyFileSystem::status(name);
-  if (!real && name == mainFile && unsaved.contains(sources::realPathOf(name)))
-    real = vfs::Status(name, llvm::sys::fs::UniqueID(0, 1), {}, 0, 0, 0, llvm::sys::fs::file_type::regular_file,
-                       llvm::sys::fs::all_read);
+  if (!real && !unsaved.empty() && unsaved.contains(sources::realPathOf(name)))
+    real = vfs::Status(name, llvm::sys::fs::UniqueID(0, sources::hashOf(sources::realPathOf(name))), {}, 0, 0, 0,
+                       llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
   if (!real) {
     dependencies.absent.insert(name);
     return real.getError();
