@@ -77,5 +77,15 @@ class InFolder(unittest.TestCase):
     def rules(self, *arguments, status):
         return [finding["rule"] for finding in self.report(*arguments, status=status)["findings"]]
 
+    def git(self, *arguments, folder="."):
+        settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"]
+        return self.call("git", "-C", folder, *settings, *arguments).stdout
+
+    def commit(self, folder="."):
+        """Commits everything, in a new repository if need be."""
+        self.git("init", "--quiet", folder=folder)
+        self.git("add", ".", folder=folder)
+        self.git("commit", "--quiet", "-m", "All", folder=folder)
+
     def assert_has(self, item, **fields):
         self.assertEqual({key: item.get(key) for key in fields}, fields)

@@ -117,11 +117,7 @@ class Baselines(InFolder):
 class Revisions(InFolder):
     def setUp(self):
         super().setUp()
-        self.call("git", "init", "--quiet")
-        self.call("git", "add", ".")
-        self.call(
-            "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "-m", "First"
-        )
+        self.commit()
 
     def test_removed_barrier_and_new_file(self):
         self.lint("--since=HEAD", ".", status=0)
