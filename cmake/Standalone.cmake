@@ -12,16 +12,18 @@ if(SMEMLINT_STANDALONE)
   smemlint_require("${SMEMLINT_ZSTD_ARCHIVE}" "zstd's static library ${otherwise}" libzstd-dev)
 endif()
 
+# smemlint_link_standalone(TARGET [WITHOUT layer]) links all but Z3.
 function(smemlint_link_standalone target)
+  cmake_parse_arguments(LINK "" WITHOUT "" ${ARGN})
   get_property(layers GLOBAL PROPERTY SMEMLINT_LAYERS)
+  list(REMOVE_ITEM layers ${LINK_WITHOUT})
   foreach(layer ${layers})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${layer}>)
   endforeach()
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   list(JOIN SMEMLINT_ARCHIVES "," archives)
-  find_package(Threads REQUIRED)
   target_link_libraries(${target} PRIVATE "$<LINK_GROUP:RESCAN,${archives}>" ${SMEMLINT_ZLIB_ARCHIVE}
-                                          ${SMEMLINT_ZSTD_ARCHIVE} smemlint_z3 Threads::Threads ${CMAKE_DL_LIBS})
+                                          ${SMEMLINT_ZSTD_ARCHIVE} -pthread ${CMAKE_DL_LIBS})
   # A position-independent program would first relocate all of Clang's tables.
   target_link_options(${target} PRIVATE -no-pie LINKER:--gc-sections)
 endfunction()

@@ -13,7 +13,14 @@ install(FILES ../README.md DESTINATION share/doc/smemlint)
 install(DIRECTORY ../docs ../rules DESTINATION share/doc/smemlint
         FILES_MATCHING PATTERN *.md PATTERN *.json PATTERN *.png PATTERN common EXCLUDE)
 
+if(SMEMLINT_STANDALONE)
+  add_subdirectory(portable)
+endif()
+
 set(CPACK_GENERATOR DEB)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/components.cmake)
+set(CPACK_SMEMLINT_STANDALONE ${SMEMLINT_STANDALONE})
+set(CPACK_PACKAGE_FILE_NAME smemlint-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The smemlint maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "It reads .cu sources and reports bank conflicts, races and missing barriers,
 with no GPU, no CUDA toolkit and no test input.")

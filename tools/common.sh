@@ -8,6 +8,8 @@ build_packages=(
   llvm-22-dev ninja-build nlohmann-json3-dev python3 zlib1g-dev
 )
 
+release_tools=$root/.release-tools
+
 say() {
   echo "${0##*/}: $*" >&2
 }
@@ -43,6 +45,14 @@ install_missing() {
   as_root apt-get update >&2 || say "apt-get update failed; trying the package lists already here"
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" >&2 ||
     die "could not install: ${missing[*]}"
+}
+
+# The build links a second program against this system root if it is there, so this comes before it.
+fetch_release_tools() {
+  [[ ! -x $release_tools/bin/rattler-build ]] || return 0
+  command -v micromamba >/dev/null &&
+    micromamba create --yes --quiet --prefix "$release_tools" --override-channels --channel conda-forge \
+      sysroot_linux-64=2.28 libgcc-devel_linux-64=12 libz3=4.16 python pip wheel rattler-build >&2
 }
 
 # Everything goes to standard error, which leaves standard output to the analyzer's report.
