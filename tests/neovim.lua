@@ -1,4 +1,4 @@
--- Opens a.cu with the set-up of docs/editors.md, and prints what a user would see as JSON.
+-- Opens a.cu with the set-up of docs/guide/editors.md, and prints what a user would see as JSON.
 dofile("setup.lua")
 vim.cmd("filetype on | edit a.cu")
 

@@ -124,7 +124,8 @@ class Server(InFolder):
 class Neovim(InFolder):
     def test_documented_set_up(self):
         self.write(
-            "setup.lua", re.search(r"```lua\n(.*?)```", (program.ROOT / "docs/editors.md").read_text(), re.DOTALL)[1]
+            "setup.lua",
+            re.search(r"```lua\n(.*?)```", (program.ROOT / "docs/guide/editors.md").read_text(), re.DOTALL)[1],
         )
         self.write("a.cu", WIDE)
         folders = [program.PROGRAM.parent, program.TEST_TOOLS / "nvim/bin", os.environ["PATH"]]

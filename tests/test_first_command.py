@@ -175,7 +175,7 @@ class Frameworks(InFolder):
         self.assert_has(self.report("k.cu", status=1)["files"][0], stand_ins=["PyTorch"], errors=[], inferred=[])
 
     def test_manual_shows_what_happens(self):
-        page = (program.ROOT / "docs/pytorch.md").read_text()
+        page = (program.ROOT / "docs/guide/pytorch.md").read_text()
         source, output = re.findall(r"```(?:cuda|text)\n(.*?)```", page, re.DOTALL)[:2]
         lines = self.lint(self.write("csrc/normalise.cu", source), status=1).stdout.splitlines()
         self.assertEqual([line for line in output.splitlines() if line not in [*lines, "..."]], [])

@@ -12,7 +12,7 @@ KERNEL, LAUNCH = CLEAN.replace("s[64]", "s[SIZE]").split("void launch")
 
 class Shards(InFolder):
     def test_recipe_reaches_the_merge(self):
-        section = (program.ROOT / "docs/ci.md").read_text().split("## Shards")[1]
+        section = (program.ROOT / "docs/guide/ci.md").read_text().split("## Shards")[1]
         script = section.split("```")[1].partition("\n")[2].replace("smemlint ", '"$0" --toolkit=none ')
         self.assertIn("1 error, 1 warning.", self.call("sh", "-ec", script, program.PROGRAM, status=1).stdout)
 
