@@ -8,10 +8,10 @@ fail() {
 }
 
 folder=$(mktemp --directory "$RUNNER_TEMP/smemlint.XXXXXX")
-archive=$ARCHIVE
+archive=${ARCHIVE-}
 if [[ $archive == *://* ]]; then
   archive=$folder/archive.tar.gz
-  curl --fail --silent --show-error --location --output "$archive" --url "$ARCHIVE" || fail "cannot download the archive"
+  curl --fail --silent --show-error --location --output "$archive" --url "${ARCHIVE-}" || fail "cannot download the archive"
 fi
 [[ -f $archive ]] || fail "the input 'archive' names no file"
 if [[ -n $SHA256 ]]; then
@@ -22,5 +22,5 @@ tar --extract --file "$archive" --directory "$folder" --strip-components 1 || fa
 echo "$folder/bin" >>"$GITHUB_PATH"
 
 # With no delimiter, read takes all lines and then fails at the end of the text.
-read -r -d '' -a arguments <<<"$ARGUMENTS" || true
+read -r -d '' -a arguments <<<"${ARGUMENTS-}" || true
 ((${#arguments[@]} == 0)) || exec "$folder/bin/smemlint" "${arguments[@]}"

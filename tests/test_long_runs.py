@@ -35,7 +35,9 @@ UNLIMITED = ["--max-steps=99999999999999", "--no-cache"]
 class LongRuns(InFolder):
     def test_kernels_that_finished_before_a_limit_are_reported(self):
         report = self.report("--time-limit=3", *UNLIMITED, self.write("a.cu", RACY + ENDLESS), status=2)
-        self.assertEqual({k["name"]: k["status"] for k in report["kernels"]}, {"reverse": "analysed", "endless": "failed"})
+        self.assertEqual(
+            {k["name"]: k["status"] for k in report["kernels"]}, {"reverse": "analysed", "endless": "failed"}
+        )
         messages = {finding["rule"]: finding["message"] for finding in report["findings"]}
         self.assertEqual(messages.keys(), {"smem-missing-barrier", "smem-incomplete"})
         self.assertIn("--time-limit", messages["smem-incomplete"])
@@ -71,7 +73,9 @@ class LongRuns(InFolder):
         for top in '#include "inner.cuh"\n', '#include <cstdio>\n#if 1\n#include "outer.cuh"\n#endif\n':
             with self.subTest(top=top):
                 (finding,) = self.report(self.write("a.cu", top + "void launch" + launch), status=1)["findings"]
-                self.assertEqual({edit["file"] for edit in finding["fixes"][0]["edits"]}, {"inner.cuh"}, json.dumps(finding))
+                self.assertEqual(
+                    {edit["file"] for edit in finding["fixes"][0]["edits"]}, {"inner.cuh"}, json.dumps(finding)
+                )
 
     def test_benchmark_names_the_percentiles_and_the_phases(self):
         options = ["--cold", "--runs=1", f"--smemlint={program.PROGRAM}", *program.BUNDLED]

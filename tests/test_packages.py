@@ -1,4 +1,4 @@
-"""The archive, the wheel and the conda package, each run where there is nothing but glibc 2.28, and the GitHub Action."""
+"""The archive, the wheel and the conda package, each run with nothing but glibc 2.28, and the GitHub Action."""
 
 import hashlib
 import json

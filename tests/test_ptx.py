@@ -130,7 +130,9 @@ class Launches(Reading):
         event = {"ph": "X", "cat": "kernel", "name": "void k<8, true>(int*, int)", "args": launch}
         trace = self.write("trace.json", json.dumps({"traceEvents": [event]}))
         kernels = self.analyse(HEAD + entry(4) + entry(8), "--launches", trace, status=0)["kernels"]
-        self.assertEqual([(k["name"], k["block_from"]) for k in kernels], [("k<4, true>", "guess"), ("k<8, true>", "launch")])
+        self.assertEqual(
+            [(k["name"], k["block_from"]) for k in kernels], [("k<4, true>", "guess"), ("k<8, true>", "launch")]
+        )
         self.assertEqual(kernels[1]["block"], [96, 1, 1])
 
     def test_proof(self):
@@ -255,7 +257,9 @@ class Code(Reading):
         self.assertEqual(self.with_stride(code + "st.local.u32 [%r8], 2;\nld.local.u32 %r6, [%r8];\n"), 2)
 
     def test_each_copy_of_a_line_is_sought(self):
-        code = "  .loc 1 3 1\n" + STORE + BARRIER + "  setp.eq.u32 %p1, %r9, 1234567;\n  @%p1 st.shared.u32 [pool], %r1;\n"
+        code = (
+            "  .loc 1 3 1\n" + STORE + BARRIER + "  setp.eq.u32 %p1, %r9, 1234567;\n  @%p1 st.shared.u32 [pool], %r1;\n"
+        )
         text = HEAD + START + code + END + '.file 1 "k.py"\n'
         self.assertIn("n = 1234567", json.dumps(self.finding(text)["related"]))
 
@@ -264,7 +268,9 @@ class Code(Reading):
         self.assertEqual(self.with_stride("mov.u32 %r6, 1;\n" + doubling % 2 + doubling % 8), 8)
 
     def test_jump_through_a_table(self):
-        code = "all: .branchtargets a, b, c;\nbrx.idx 1, all;\na: ret;\nb: mov.u32 %r6, 4;\nbra done;\nc: trap;\ndone:\n"
+        code = (
+            "all: .branchtargets a, b, c;\nbrx.idx 1, all;\na: ret;\nb: mov.u32 %r6, 4;\nbra done;\nc: trap;\ndone:\n"
+        )
         self.assertEqual(self.with_stride(code), 4)
 
     def test_arithmetic(self):
@@ -293,7 +299,10 @@ class Code(Reading):
         for row in map(json.loads, (TRITON / "measured.jsonl").read_text().splitlines()):
             lines = (TRITON / row["file"]).read_text().splitlines(keepends=True)
             shutil.copy((TRITON / row["file"]).with_suffix(".json"), self.folder / "k.json")
-            options = ["--checks=-smem-bank-conflict", *(f"--arg={name}={value}" for name, value in row["args"].items())]
+            options = [
+                "--checks=-smem-bank-conflict",
+                *(f"--arg={name}={value}" for name, value in row["args"].items()),
+            ]
             with self.subTest(file=row["file"]):
                 kernel = self.kernel("".join(lines), *options)
                 accesses = [access for access in kernel["accesses"] if access["op"] != "cp.async"]

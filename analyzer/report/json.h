@@ -1,4 +1,4 @@
-// Writes a report as JSON. docs/usage.md describes the fields.
+// Writes a report as JSON. docs/json.md describes the fields.
 #pragma once
 
 #include "analyzer/model/report.h"

@@ -63,7 +63,9 @@ class Analyzer:
     def analyse_sample(self, sample: Sample, version: Version) -> Report:
         return self.analyse(sample.path, version, prove=sample.prove, sectors=sample.cost == "sectors")
 
-    def analyse(self, source: Path, version: Version, *, prove: bool = False, fix: bool = False, sectors: bool = False) -> Report:
+    def analyse(
+        self, source: Path, version: Version, *, prove: bool = False, fix: bool = False, sectors: bool = False
+    ) -> Report:
         # A mutant lies outside the folder that holds its headers.
         includes = [] if source.parent == FOLDER else [f"-I{FOLDER}"]
         options = ["--format", "json", "--arch", "sm_90a", *self.options, *(["--prove", "--notes"] if prove else [])]

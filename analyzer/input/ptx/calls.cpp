@@ -45,6 +45,7 @@ Value* valueOf(Emitter& e, const Passed& passed) {
 
 // call [(results),] function [, (arguments)] [, prototype]
 void callFunction(Emitter& e) {
+  if (e.isInline()) return e.reject();
   const size_t calleeAt = e.operand(0).kind == Operand::Kind::Arguments ? 1 : 0;
   const std::vector<Passed> results = passedIn(e, 0);
   const std::vector<Passed> parameters = passedIn(e, calleeAt + 1);
@@ -76,7 +77,7 @@ const Instruction CallTable[] = {
     {"call", callFunction},
     {"ret", [](Emitter& e) { e.jumpTo({.name = ReturnLabel.str()}); }},
     // The reader of modules has put the labels in the place of their list's name.
-    {"brx.idx", [](Emitter& e) { e.jumpToOneOf(e.read(0, 32), e.elements(1)); }},
+    {"brx.idx", [](Emitter& e) { e.isInline() ? e.reject() : e.jumpToOneOf(e.read(0, 32), e.elements(1)); }},
     {"branchtargets", harmless},
     {"calltargets", harmless},
     {"callprototype", harmless},

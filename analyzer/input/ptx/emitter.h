@@ -37,6 +37,8 @@ public:
   // What follows serves the instruction tables, and speaks of the statement being emitted.
   // An operand that cannot be used marks the statement as not modelled.
   const Statement& statement() const { return *current; }
+  /// Inline assembly can name neither functions nor lists of labels.
+  bool isInline() const { return !inModule; }
   bool has(llvm::StringRef word) const { return current->has(word); }
   size_t count() const { return current->operands.size(); }
   const Operand& operand(size_t index);
