@@ -113,6 +113,53 @@ class Edits(BothWays):
         self.assert_new([])
 
 
+class NewFaultAtKnownPlace(BothWays):
+    """Each source has a known fault, and gets another at the same statement when the line with `keep` goes."""
+
+    def check(self, text):
+        self.write("src/a.cu", text)
+        self.accept()
+        self.write("src/a.cu", "".join(line for line in text.splitlines(True) if "// keep" not in line))
+        self.assert_new(["src/a.cu"])
+
+    def test_other_caller_of_a_function(self):
+        self.check("""__device__ float get(float* s) { return s[63 - threadIdx.x]; }
+            __global__ void bad(float* o) { __shared__ float a[64];
+              a[threadIdx.x] = o[threadIdx.x];
+              o[threadIdx.x] = get(a); }
+            __global__ void good(float* o) { __shared__ float b[64];
+              b[threadIdx.x] = o[threadIdx.x];
+              __syncthreads(); // keep
+              o[threadIdx.x] = get(b); }
+            void go(float* o) { bad<<<1, 64>>>(o); good<<<1, 64>>>(o); }""")
+
+    def test_race_spreads_beyond_the_warp(self):
+        self.check("""__global__ void k(float* o) { __shared__ float s[256]; int t = threadIdx.x;
+              s[t] = o[t]; __syncthreads();
+              for (int d = 128; d > 0; d /= 2) {
+                if (t < d) s[t] += s[t + d];
+                if (d > 32) __syncthreads(); // keep
+              }
+              if (t == 0) *o = s[0]; }
+            void go(float* o) { k<<<1, 256>>>(o); }""")
+
+    def test_other_array_in_the_statement(self):
+        self.check("""__global__ void k(float* o) { __shared__ float a[64], b[64]; int t = threadIdx.x;
+              b[t] = o[t];
+              __syncthreads(); // keep
+              a[t] = o[t + 64];
+              o[t] = a[t ^ 32] + b[63 - t]; }
+            void go(float* o) { k<<<1, 64>>>(o); }""")
+
+    def test_other_instantiation_overruns(self):
+        kernel = "template <int N> __global__ void k() { __shared__ volatile int s[N]; s[threadIdx.x] = 1; }\n"
+        text = kernel + "void go() { k<63><<<1, 64>>>(); }\n"
+        self.write("src/a.cu", text)
+        self.accept()
+        self.write("src/a.cu", text + "void more() { k<32><<<1, 256>>>(); }\n")
+        self.assert_new(["src/a.cu"])
+
+
 class Versions(InFolder):
     def test_stored_second_version_follows_a_move(self):
         stored = program.ROOT / "tests/data/baseline_version_2.json"

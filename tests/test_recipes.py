@@ -37,6 +37,16 @@ class PreCommit(InFolder):
         self.write("src/far.cu", '#include "t.cuh"\nvoid go(int* out) { reverse<64><<<1, 64>>>(out); }\n')
         self.assertEqual(self.rules(*self.hook, "include/t.cuh", status=1), ["smem-missing-barrier"])
 
+    def test_launch_of_a_kernel_in_another_file(self):
+        self.write("lib/k.cu", KERNEL.replace("reverse", "apart").replace("SIZE", "64"))
+        self.write("lib/block.h", "#define BLOCK 128\n")
+        launch = "__global__ void apart(int* out);\nvoid go(int* out) { apart<<<1, BLOCK>>>(out); }\n"
+        self.write("lib/go.cu", '#include "block.h"\n' + launch)
+        for changed in ("lib/block.h", "lib/go.cu"):
+            report = self.report(*self.hook, changed, status=1)
+            self.assertEqual([file["path"] for file in report["files"]], ["lib/go.cu", "lib/k.cu"])
+            self.assertIn("smem-out-of-bounds", [finding["rule"] for finding in report["findings"]])
+
     def test_header_that_nothing_includes(self):
         self.write("part.cuh", '#include "gone.cuh"\nT twice(T x);\n')
         self.assertIn("no source includes them", self.lint(*self.hook, "part.cuh", status=0).stderr)

@@ -77,6 +77,7 @@ Report finishReport(Report report, const project::Job& job, const sources::Proje
     return std::ranges::count(job.selection.rules, finding.rule, &rules::Rule::id) > 0 &&
            !suppressions.silence(finding);
   });
+  for (Finding& finding : wanted) finding.faults = findings::faultsOf(finding, index, lines);
   wanted = findings::mergeAndRank(std::move(wanted));
   if (addFixes && settings.fixes != FixEffort::None) addFixes(wanted, report, lines);
   for (Finding& finding : wanted) {

@@ -25,7 +25,8 @@ KnownFinding entryFor(const Finding& finding) {
   const ConflictSize size = finding.conflict.value_or(ConflictSize{.ways = 0});
   const std::string path = sources::realPathOf(finding.location.file).substr(rootAround(finding.location.file).size());
   return {finding.fingerprint, finding.severity,        size.ways,
-          size.waste(),        finding.codeFingerprint, llvm::StringRef(path).ltrim('/').str()};
+          size.waste(),        finding.codeFingerprint, llvm::StringRef(path).ltrim('/').str(),
+          finding.faults};
 }
 
 bool isNoWorse(const KnownFinding& now, const KnownFinding& known) {
@@ -98,6 +99,7 @@ std::string baselineText(const Report& report) {
                  {"kernel", finding.kernel},
                  {"severity", nameOf(known.severity)}};
       if (finding.conflict) entry.update({{"ways", known.ways}, {"waste", known.waste}});
+      if (!known.faults.empty()) entry["faults"] = known.faults;
       entries[{entry["file"], known.fingerprint, known.ways, known.waste}] = entry;
     }
   Json json{{"baseline", Version}, {"findings", Json::array()}};
@@ -117,7 +119,7 @@ llvm::Expected<Baseline> parseBaseline(llvm::StringRef text) {
       if (severity == SeverityNames.end()) return llvm::createStringError("it has an unknown severity");
       baseline.push_back({entry.at("fingerprint"), static_cast<Severity>(severity - SeverityNames.begin()),
                           entry.value("ways", 0U), entry.value("waste", int64_t{0}), entry.value("code", ""),
-                          entry.value("file", "")});
+                          entry.value("file", ""), entry.value("faults", std::set<std::string>())});
     }
     return baseline;
   } catch (const Json::exception& error) {
@@ -136,6 +138,13 @@ llvm::Expected<Baseline> readBaseline(const std::string& path) {
 void hideKnown(Report& report, const Baseline& baseline) {
   if (baseline.empty()) return;
   std::list<KnownFinding> unused(baseline.begin(), baseline.end());
+  // A fix can move a fault from one finding to another, so any entry may have it.
+  std::set<std::string> faults;
+  for (const KnownFinding& known : baseline) faults.insert(known.faults.begin(), known.faults.end());
+  const auto knowsAll = [&](const Finding& finding, const KnownFinding& known) {
+    return (known.faults.empty() || std::ranges::includes(faults, finding.faults)) &&
+           knowsOtherConflicts(baseline, finding, known.path);
+  };
   const auto hide = [&](Likeness likeness) {
     report.knownFindings += std::erase_if(report.findings, [&](const Finding& finding) {
       const KnownFinding now = entryFor(finding);
@@ -144,7 +153,7 @@ void hideKnown(Report& report, const Baseline& baseline) {
                (likeness != Likeness::MovedStatement ||
                 mayHaveLeft(rootAround(finding.location.file) + "/" + known.path, report));
       });
-      if (match == unused.end() || !knowsOtherConflicts(baseline, finding, match->path)) return false;
+      if (match == unused.end() || !knowsAll(finding, *match)) return false;
       unused.erase(match);
       return true;
     });
@@ -155,7 +164,7 @@ void hideKnown(Report& report, const Baseline& baseline) {
   report.knownFindings += std::erase_if(report.findings, [&](const Finding& finding) {
     return llvm::any_of(baseline, [&](const KnownFinding& known) {
       return finding.vendoredFingerprints.contains(withoutNumber(known.fingerprint)) &&
-             isNoWorse(entryFor(finding), known) && knowsOtherConflicts(baseline, finding, known.path);
+             isNoWorse(entryFor(finding), known) && knowsAll(finding, known);
     });
   });
 }

@@ -12,8 +12,9 @@ struct KnownFinding {
   Severity severity = Severity::Warning;
   unsigned ways = 0;
   int64_t waste = 0;
-  std::string codeFingerprint; ///< Version 1 has none.
-  std::string path;            ///< In its project.
+  std::string codeFingerprint;  ///< Version 1 has none.
+  std::string path;             ///< In its project.
+  std::set<std::string> faults; ///< Version 1 has none.
 };
 
 using Baseline = std::vector<KnownFinding>;

@@ -41,6 +41,26 @@ std::string codeFingerprintOf(const Finding& finding, const SourceIndex& index, 
        statementTextAt(finding.location, sources), finding.conflict && finding.conflict->writes ? "w" : ""});
 }
 
+std::set<std::string> faultsOf(const Finding& finding, const SourceIndex& index, const SourceLines& sources) {
+  if (finding.conflict) return {};
+  const auto textAt = [&](const Location& at) {
+    return index.functionAround(at).value_or("") + "\n" + statementTextAt(at, sources);
+  };
+  std::set<std::string> faults;
+  for (const RacePlaces& pair : finding.pairs) {
+    const auto add = [&](StringRef missing) {
+      faults.insert(digestOf({finding.rule, missing, textAt(pair.first.at), textAt(pair.second.at)}));
+    };
+    // What is left of a race after half of its fix is not new, so every race has the first.
+    add("");
+    if (pair.missing != Missing::WarpBarrier) add("beyond the warp");
+  }
+  if (!faults.empty()) return faults;
+  const auto function = index.functionAround(finding.location);
+  const bool inKernel = function && withoutArguments(finding.kernel).ends_with(*function);
+  return {digestOf({codeFingerprintOf(finding, index, sources), inKernel ? finding.kernel : ""})};
+}
+
 std::set<std::string> vendoredFingerprintsOf(const Finding& finding, const sources::Project& project,
                                              const SourceLines& sources) {
   std::set<std::string> fingerprints;

@@ -24,6 +24,7 @@ bool canStandFor(const Finding& first, const Finding& second) {
 }
 
 void addRace(Finding& first, const Finding& second) {
+  first.faults.insert(second.faults.begin(), second.faults.end());
   first.related.push_back({second.location, "the same cause gives this " + second.message});
   for (const RacePlaces& pair : second.pairs)
     if (pair.first.at != first.location && std::ranges::count(first.related, pair.first.at, &Related::location) == 0)

@@ -36,6 +36,7 @@ std::vector<Finding> mergeAndRank(std::vector<Finding> findings) {
       kept.vendoredLines.insert(other.vendoredLines.begin(), other.vendoredLines.end());
       kept.vendoredFingerprints.insert(other.vendoredFingerprints.begin(), other.vendoredFingerprints.end());
       if (other.severity == Severity::Note && kept.severity != Severity::Note) continue;
+      kept.faults.insert(other.faults.begin(), other.faults.end());
       others.insert(other.kernel);
       others.insert(other.alsoIn.begin(), other.alsoIn.end());
     }

@@ -90,6 +90,9 @@ struct Finding {
   std::string codeFingerprint; ///< Also the same when its file moves, its line wraps, or another kernel reaches it.
   std::set<size_t> advice;     ///< The indices in `related` of what explains or advises, and tells nothing of the run.
 
+  /// One hash for each fault that it stands for, so that a known one does not hide a new one at the same place.
+  std::set<std::string> faults;
+
   const Fix* editingFix() const { return fixes.empty() || fixes.front().edits.empty() ? nullptr : &fixes.front(); }
 };
 

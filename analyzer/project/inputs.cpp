@@ -2,6 +2,7 @@
 
 #include "analyzer/input/sources/project.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/input/sources/symbols.h"
 #include "analyzer/model/sorting.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -69,6 +70,36 @@ private:
   sources::Project project;
   std::map<std::string, Scan> scans;
 };
+
+/// The sources that define what `users` only declare and use, and so on from those. A changed launch, or a changed
+/// argument of a launcher, shows only in the file that has the kernel.
+std::vector<std::string> calledFrom(std::vector<std::string> users, const std::vector<Source>& all,
+                                    IncludeGraph& graph) {
+  std::map<std::string, sources::Symbols> known;
+  const auto symbolsOf = [&](const std::string& file) -> const sources::Symbols& {
+    const auto [entry, added] = known.try_emplace(sources::realPathOf(file));
+    if (added) entry->second = sources::symbolsIn(sources::readSource(file));
+    return entry->second;
+  };
+  std::vector<std::string> called;
+  for (size_t next = 0; next < users.size(); ++next) {
+    std::set<std::string> read{sources::realPathOf(users[next])};
+    graph.addIncludedBy(sources::realPathOf(users[next]), read);
+    const auto isIn = [&](llvm::StringSet<> sources::Symbols::* list, StringRef name) {
+      return llvm::any_of(read, [&](const std::string& file) { return (symbolsOf(file).*list).contains(name); });
+    };
+    for (const Source& source : all)
+      if (!llvm::is_contained(called, source.path) &&
+          llvm::any_of(symbolsOf(source.path).defined.keys(), [&](StringRef name) {
+            return isIn(&sources::Symbols::declared, name) && isIn(&sources::Symbols::used, name) &&
+                   !isIn(&sources::Symbols::defined, name);
+          })) {
+        called.push_back(source.path);
+        users.push_back(source.path);
+      }
+  }
+  return called;
+}
 
 void addFolder(const std::string& folder, const std::vector<std::string>& compiled, std::vector<Source>& sources) {
   std::map<std::string, std::string> unreadable;
@@ -151,15 +182,19 @@ llvm::Expected<std::vector<std::string>> withIncluders(const std::vector<std::st
     if (!all) return all.takeError();
     IncludeGraph graph(root);
     std::set<std::string> unread(files.begin(), files.end());
+    std::vector<std::string> affected = files;
     for (const Source& source : *all) {
       std::set<std::string> read{sources::realPathOf(source.path)};
       graph.addIncludedBy(*read.begin(), read);
       for (const std::string& file : files)
         if (read.contains(sources::realPathOf(file))) {
           chosen.insert(displayPath(source.path, file));
+          affected.push_back(source.path);
           unread.erase(file);
         }
     }
+    for (const std::string& source : calledFrom(std::move(affected), *all, graph))
+      chosen.insert(displayPath(source, files.front()));
     for (const std::string& file : unread)
       if (graph.definesKernels(sources::realPathOf(file)) || StringRef(sources::readSource(file)).contains("smemlint:"))
         chosen.insert(file);

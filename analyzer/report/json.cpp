@@ -194,6 +194,7 @@ Json jsonOf(const Finding& finding) {
   json["fixes"] = jsonOf(finding.fixes);
   json["fingerprint"] = finding.fingerprint;
   json["code_fingerprint"] = finding.codeFingerprint;
+  json["faults"] = finding.faults;
   if (!finding.vendoredFingerprints.empty()) json["vendored_fingerprints"] = finding.vendoredFingerprints;
   if (!finding.timelines.empty()) json["timelines"] = jsonOf(finding.timelines);
   return json;

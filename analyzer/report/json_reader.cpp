@@ -151,7 +151,8 @@ Finding findingIn(const Json& json) {
                   .fixes = each(json.value("fixes", Json::array()), fixIn),
                   .fingerprint = json.value("fingerprint", ""),
                   .vendoredFingerprints = json.value("vendored_fingerprints", std::set<std::string>()),
-                  .codeFingerprint = json.value("code_fingerprint", "")};
+                  .codeFingerprint = json.value("code_fingerprint", ""),
+                  .faults = json.value("faults", std::set<std::string>())};
   for (size_t index = 0; index < finding.related.size(); ++index)
     if (json.at("related").at(index).value("advice", false)) finding.advice.insert(index);
   if (json.contains("sectors")) finding.sectors = {json.at("sectors"), json.at("ideal_sectors")};
