@@ -16,8 +16,8 @@ public:
   /// `reported` is where line tables put the access; `written` is the expression that names the memory.
   void addAccess(const Location& reported, const Location& written) { accesses.emplace(reported, written); }
   void addStatement(const Location& begin, const Location& end) { statements.emplace(begin, end); }
-  void addFunction(const Location& begin, const Location& end, std::string name) {
-    functions.try_emplace(begin, end, std::move(name));
+  void addFunction(const Location& begin, const Location& end, const std::string& name) {
+    functions.try_emplace(begin, end, name);
   }
   /// The code at `use` comes from a macro, through the text at `spelled`.
   void addMacroText(const Location& use, const Location& spelled) { macroTexts[use].insert(spelled); }

@@ -88,6 +88,7 @@ int run(const CommandLine& line) {
 } // namespace
 } // namespace smemlint::cli
 
+// NOLINTNEXTLINE(bugprone-exception-escape): fmt throws only on a bad format, and those are checked when compiling.
 int main(int count, const char** arguments) {
 #ifdef __GLIBC__
   // Runs and solvers take and free large blocks in quick turns, which glibc would each time return to the system.

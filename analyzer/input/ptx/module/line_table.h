@@ -13,7 +13,7 @@ public:
   /// Tells `index` which files are libraries.
   LineTable(const ModuleSyntax& syntax, const std::string& path, llvm::Module& module, SourceIndex& index);
 
-  void enter(llvm::Function& function);
+  void enter(llvm::Function& next);
   /// False if the module does not declare the file.
   bool moveTo(const SourcePoints& points);
   /// The place in the source, whose discriminator names that in the PTX. Without one, the place in the PTX.
