@@ -1,4 +1,4 @@
-# Links the layers, Clang and LLVM into one program. It starts in a tenth of the time that their shared libraries take
+# Links the layers, Clang and LLVM into one program. It starts in far less time than their shared libraries take
 # to load, and needs none of them where it runs.
 
 file(GLOB SMEMLINT_ARCHIVES ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
