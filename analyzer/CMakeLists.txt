@@ -30,6 +30,8 @@ smemlint_layer(driver driver USES model target ir sources cuda ptx host lower ex
 foreach(layer driver findings host project report)
   target_link_libraries(smemlint_${layer} PRIVATE nlohmann_json::nlohmann_json)
 endforeach()
+# Reals must round alike on processors that can fuse a product and a sum, and on those that cannot.
+target_compile_options(smemlint_simulate PRIVATE -ffp-contract=off)
 target_link_libraries(smemlint_cuda PRIVATE ${CMAKE_DL_LIBS})
 
 # The bundled headers, and Clang's built-in ones, are sought beside the libraries.

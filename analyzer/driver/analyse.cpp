@@ -34,11 +34,12 @@ std::string runJob(const project::Job& job) {
   const sources::Project project(job.source.folder);
   const auto cached = settings.cacheFolder ? std::optional(project::CacheEntry::ofReport(job)) : std::nullopt;
   driver::HostLinker linker(job, project);
-  if (auto stored = cached ? cached->load(project, settings.unsaved) : std::nullopt;
+  const bool isOutdated = cached && cached->isOutdatedBy(job.source.path, settings.unsaved);
+  if (auto stored = cached && !isOutdated ? cached->load(project, settings.unsaved) : std::nullopt;
       stored && linker.digestOf(stored->dependencies.sought) == stored->dependencies.found)
     return parcelFor(std::move(stored->value), stored->dependencies);
   // A file that has been edited once will probably be edited again.
-  const bool isEdited = cached && (settings.expectsEdits || cached->isOutdatedBy(job.source.path, settings.unsaved));
+  const bool isEdited = isOutdated || (cached && settings.expectsEdits);
   driver::FileResult result =
       driver::analyseFile(job, project, isEdited ? driver::Precompiling::ForEdits : driver::Precompiling::WhenNeeded);
   std::string report = report::jsonReport(result.report);

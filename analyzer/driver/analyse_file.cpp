@@ -77,12 +77,13 @@ Report finishReport(Report report, const project::Job& job, const sources::Proje
     return std::ranges::count(job.selection.rules, finding.rule, &rules::Rule::id) > 0 &&
            !suppressions.silence(finding);
   });
-  for (Finding& finding : wanted) finding.faults = findings::faultsOf(finding, index, lines);
+  findings::StatementTexts statements(lines);
+  for (Finding& finding : wanted) finding.faults = findings::faultsOf(finding, index, statements);
   wanted = findings::mergeAndRank(std::move(wanted));
   if (addFixes && settings.fixes != FixEffort::None) addFixes(wanted, report, lines);
   for (Finding& finding : wanted) {
     finding.fingerprint = findings::fingerprintOf(finding, project, lines);
-    finding.codeFingerprint = findings::codeFingerprintOf(finding, index, lines);
+    finding.codeFingerprint = findings::codeFingerprintOf(finding, index, statements);
     finding.vendoredFingerprints = findings::vendoredFingerprintsOf(finding, project, lines);
   }
   report.findings = findings::groupByCause(std::move(wanted));
@@ -134,13 +135,16 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
   Parser& parser = reading.parser;
   cuda::ParsedFile& parsed = reading.parsed;
   HostLinker linker(job, project);
-  linker.addLaunches(parsed, job.settings.unsaved);
-  const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels) {
+  linker.addOwnLaunches(parsed);
+  const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels, const Drafts* ofDeviceCode) {
     project::Job again = job;
     again.settings = edited;
     parser.prepareFor(edited.unsaved);
-    cuda::ParsedFile file = parser.parse(edited.unsaved, true);
-    linker.addLaunches(file, edited.unsaved);
+    cuda::ParsedFile file = parser.parse(edited.unsaved, {.outline = true, .hostCode = !ofDeviceCode});
+    if (ofDeviceCode)
+      linker.carryLaunches(parsed, file, *ofDeviceCode);
+    else
+      linker.addLaunches(file, edited.unsaved);
     return fix::Reanalysis{std::move(file.outline), analyseKernels(file, again, kernels)};
   };
   return reportOn(parsed, job, project, earlier,

@@ -86,7 +86,7 @@ private:
   llvm::Expected<LoweredKernel> lower(const cuda::ParsedKernel& parsed, std::optional<lower::Lowerer>& lowerer) const {
     if (parsed.error) return errorAt(parsed.error->location, parsed.error->message);
     if (!lowerer) return errorAt({}, "the compiler generated no code for the file: " + file.errors.front().message);
-    const bool followsGlobal = !llvm::all_of(job.selection.rules, std::mem_fn(&rules::Rule::isOfSharedMemory));
+    const bool followsGlobal = job.selection.followsGlobalMemory();
     return lowerer->lower(parsed.kernel, followsGlobal ? lower::Memory::SharedAndGlobal : lower::Memory::Shared);
   }
 

@@ -4,6 +4,7 @@
 #include "analyzer/host/find_launches.h"
 #include "analyzer/host/linking.h"
 #include "analyzer/input/sources/source_text.h"
+#include "analyzer/lower/bystanders.h"
 #include "analyzer/model/host_marks.h"
 #include "analyzer/model/phases.h"
 #include "analyzer/project/cache.h"
@@ -20,6 +21,17 @@ constexpr size_t MaxParts = 12;
 project::Job withHostView(project::Job job) {
   job.command.arguments.emplace_back(cuda::HostViewArgument);
   return job;
+}
+
+/// By their names on the host. Other files are not worth a parse for kernels in which no rule could find anything.
+std::set<std::string> kernelsThatMatter(cuda::ParsedFile& file, const project::Job& job) {
+  lower::Bystanders bystanders(file.index, file.brokenFunctions);
+  std::set<std::string> names;
+  for (const cuda::ParsedKernel& each : file.kernels)
+    if (!each.error && job.selection.kernels.match(each.kernel.plainName) &&
+        (job.selection.followsGlobalMemory() || !bystanders.hintsOf(each.kernel, *file.module)))
+      names.insert(mark::hostNameOf(each.kernel.mangled));
+  return names;
 }
 
 /// Which files a program is made of, as far as that has been asked.
@@ -98,8 +110,8 @@ std::optional<project::Job> HostLinker::jobFor(const std::string& source) {
 
 const HostLinker::Part& HostLinker::partOf(const std::string& source, const Unsaved& unsaved) {
   const auto isUnchanged = [&](const auto& file) {
-    const auto edited = unsaved.find(sources::realPathOf(file.first));
-    return edited == unsaved.end() || sources::hashOf(edited->second) == file.second;
+    const std::string* edited = sources::unsavedTextOf(file.first, unsaved);
+    return !edited || sources::hashOf(*edited) == file.second;
   };
   const auto [entry, added] = parts.try_emplace(source);
   Part& part = entry->second;
@@ -109,7 +121,7 @@ const HostLinker::Part& HostLinker::partOf(const std::string& source, const Unsa
   if (auto stored = cached ? cached->load(project, unsaved) : std::nullopt)
     return part = {std::move(stored->value), std::move(stored->dependencies)};
   cuda::ParsedFile parsed = cuda::parse(own->source.path, own->command.arguments, project,
-                                        {.unsaved = unsaved, .limits = job.settings.limits});
+                                        {.unsaved = unsaved, .skipsKernels = true, .limits = job.settings.limits});
   part = {parsed.host ? host::bitcodeOf(*parsed.host) : "", std::move(parsed.dependencies)};
   if (cached) cached->store(part.bitcode, part.dependencies);
   return part;
@@ -120,7 +132,7 @@ std::string HostLinker::ownHostView(const Unsaved& unsaved, Dependencies& depend
   const bool repeats = hostParser.has_value();
   if (!repeats) hostParser.emplace(hostJob, project);
   if (repeats || job.settings.expectsEdits) hostParser->precompile(job.settings.expectsEdits);
-  const cuda::ParsedFile parsed = hostParser->parse(unsaved, false);
+  const cuda::ParsedFile parsed = hostParser->parse(unsaved, {});
   dependencies.add(parsed.dependencies);
   return parsed.host ? host::bitcodeOf(*parsed.host) : "";
 }
@@ -137,10 +149,12 @@ uint64_t HostLinker::digestOf(const std::set<std::string>& names) {
 void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
   const InPhase phase(Phase::Host);
   if (!file.module || file.kernels.empty()) return;
-  if (file.hostReadsOtherText) file.host = host::moduleIn(ownHostView(unsaved, file.dependencies), *file.context);
-  host::HostProgram program{.architecture =
+  host::HostProgram program{.mattering = kernelsThatMatter(file, job),
+                            .architecture =
                                 job.command.namesArchitecture ? std::optional(job.command.architecture) : std::nullopt,
                             .forProofs = job.settings.prove};
+  if (file.hostReadsOtherText && !program.mattering.empty())
+    file.host = host::moduleIn(ownHostView(unsaved, file.dependencies), *file.context);
   std::vector<Kernel*> kernels;
   for (cuda::ParsedKernel& each : file.kernels) {
     kernels.push_back(&each.kernel);
@@ -163,7 +177,7 @@ void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
       program.missingPart = search.missingAmong(linkage);
       host::exposeDeviceVariables(*file.module, linked.get(), file.variables, kernels);
       program.findsDefinitions = [&](const std::set<std::string>& wanted) {
-        return !(more = search.definersOf(wanted)).empty();
+        return !program.mattering.empty() && !(more = search.definersOf(wanted)).empty();
       };
       found = host::findLaunches(*linked, program);
     }
@@ -177,6 +191,37 @@ void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
   for (cuda::ParsedKernel& each : file.kernels)
     each.launches = std::move(found.byKernel[mark::hostNameOf(each.kernel.mangled)]);
   file.host.reset();
+}
+
+void HostLinker::addOwnLaunches(cuda::ParsedFile& file) {
+  addLaunches(file, job.settings.unsaved);
+  for (const DeviceVariable& variable : file.variables)
+    if (const auto* code = file.module ? file.module->getNamedGlobal(variable.name) : nullptr;
+        code && code->hasAttribute(mark::HostWrites))
+      writtenByHost[variable.hostName] = code->getAttribute(mark::HostWrites).getValueAsString();
+}
+
+void HostLinker::carryLaunches(const cuda::ParsedFile& from, cuda::ParsedFile& to, const Drafts& drafts) const {
+  for (const DeviceVariable& variable : to.variables)
+    if (auto* code = to.module ? to.module->getNamedGlobal(variable.name) : nullptr;
+        code && writtenByHost.contains(variable.hostName))
+      code->addAttribute(mark::HostWrites, writtenByHost.at(variable.hostName));
+  std::map<std::string, const cuda::ParsedKernel*> earlier;
+  for (const cuda::ParsedKernel& each : from.kernels) earlier[mark::hostNameOf(each.kernel.mangled)] = &each;
+  const auto move = [&](Location& at) {
+    if (const auto draft = drafts.find(at.file); draft != drafts.end()) at.line = draft->second.currentLineOf(at.line);
+  };
+  for (cuda::ParsedKernel& each : to.kernels) {
+    const auto same = earlier.find(mark::hostNameOf(each.kernel.mangled));
+    if (same == earlier.end()) continue;
+    const Kernel& kernel = same->second->kernel;
+    llvm::copy_if(kernel.parameters, std::back_inserter(each.kernel.parameters),
+                  [](const Parameter& parameter) { return !parameter.variable.empty(); });
+    each.kernel.tables = kernel.tables;
+    each.launches = same->second->launches;
+    for (Launch& launch : each.launches.seen) move(launch.location);
+    if (each.launches.unseen) move(each.launches.unseen->location);
+  }
 }
 
 } // namespace smemlint::driver

@@ -3,6 +3,7 @@
 
 #include "analyzer/driver/parser.h"
 #include "analyzer/input/sources/neighbours.h"
+#include "analyzer/model/draft.h"
 
 namespace smemlint::driver {
 
@@ -12,6 +13,10 @@ public:
 
   /// Also adds what it has read to the file's dependencies.
   void addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved);
+  /// The same for the text that the job has.
+  void addOwnLaunches(cuda::ParsedFile& file);
+  /// For a version that differs only in device code from the one that got its own launches.
+  void carryLaunches(const cuda::ParsedFile& from, cuda::ParsedFile& to, const Drafts& drafts) const;
 
   /// Changes with what a search for the rest of the program finds under these names.
   uint64_t digestOf(const std::set<std::string>& names);
@@ -34,6 +39,7 @@ private:
   project::Job hostJob;
   std::optional<Parser> hostParser;
   std::map<std::string, Part> parts;
+  std::map<std::string, std::string> writtenByHost; ///< Each variable's `mark::HostWrites`.
 };
 
 } // namespace smemlint::driver

@@ -7,19 +7,21 @@
 #include "analyzer/project/cache.h"
 #include "analyzer/project/output.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Compression.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
 #include <utility>
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 namespace smemlint::driver {
 namespace {
 
+namespace zstd = llvm::compression::zstd;
 using Json = nlohmann::json;
 
 /// Clang cannot carry on after a write has failed, and the size is not known before.
@@ -36,7 +38,8 @@ Parser::~Parser() {
   if (descriptor) close(*descriptor);
 }
 
-std::optional<std::string> Parser::hold(int opened) {
+std::optional<std::string> Parser::newFile() {
+  const int opened = sources::fitsInFile(RoomForPreamble) ? memfd_create("preamble", MFD_CLOEXEC) : -1;
   if (opened < 0) return std::nullopt;
   if (const auto earlier = std::exchange(descriptor, opened)) close(*earlier);
   return "/proc/self/fd/" + std::to_string(opened);
@@ -50,14 +53,19 @@ void Parser::load() {
   cuda::Preamble found{.dependencies = std::move(stored->dependencies),
                        .libraryFiles = json.at("libraries"),
                        .missingHeaders = json.at("missing"),
-                       .hasUserCode = json.at("user")};
+                       .hasUserCode = json.at("user"),
+                       .userDeclarations = json.at("declarations")};
   for (const Json& file : json.at("conditionals")) found.conditionals.files[file.at(0)] = {file.at(1), file.at(2)};
   if (!json.at("hash").is_null()) {
-    const auto path = hold(open(entry.attachment().c_str(), O_RDONLY | O_CLOEXEC));
-    if (!path) return;
+    const auto packed = llvm::MemoryBuffer::getFile(entry.attachment(), false, false);
+    if (!packed || sources::hashOf((*packed)->getBuffer()) != json.at("hash")) return;
+    llvm::SmallVector<uint8_t, 0> bytes;
+    if (llvm::errorToBool(
+            zstd::decompress(llvm::arrayRefFromStringRef((*packed)->getBuffer()), bytes, json.at("bytes"))))
+      return;
+    const auto path = newFile();
+    if (!path || write(*descriptor, bytes.data(), bytes.size()) != std::ssize(bytes)) return;
     found.file = *path;
-    const auto contents = llvm::MemoryBuffer::getFile(found.file, false, false);
-    if (!contents || sources::hashOf((*contents)->getBuffer()) != json.at("hash")) return;
   }
   preamble = std::move(found);
 }
@@ -66,6 +74,9 @@ void Parser::load() {
 void Parser::store() const {
   const project::CacheEntry entry = project::CacheEntry::ofPreamble(job, top);
   const auto contents = llvm::MemoryBuffer::getFile(preamble->file, false, false);
+  llvm::SmallVector<uint8_t, 0> packed;
+  if (contents)
+    zstd::compress(llvm::arrayRefFromStringRef((*contents)->getBuffer()), packed, zstd::BestSpeedCompression);
   Json conditionals = Json::array();
   for (const auto& [path, file] : preamble->conditionals.files)
     conditionals.push_back(Json::array({path, file.readings, file.skipped}));
@@ -73,17 +84,18 @@ void Parser::store() const {
   Json::to_cbor({{"libraries", preamble->libraryFiles},
                  {"missing", preamble->missingHeaders},
                  {"user", preamble->hasUserCode},
+                 {"declarations", preamble->userDeclarations},
                  {"conditionals", conditionals},
-                 {"hash", contents ? Json(sources::hashOf((*contents)->getBuffer())) : Json()}},
+                 {"bytes", contents ? (*contents)->getBufferSize() : 0},
+                 {"hash", contents ? Json(sources::hashOf(llvm::toStringRef(packed))) : Json()}},
                 value);
   entry.store(value, preamble->dependencies);
-  if (contents) llvm::consumeError(project::writeWhole(entry.attachment(), (*contents)->getBuffer()));
+  if (contents) llvm::consumeError(project::writeWhole(entry.attachment(), llvm::toStringRef(packed)));
 }
 
 void Parser::precompileUpTo(unsigned lines) {
   const InPhase phase(Phase::Parse);
-  if (!sources::fitsInFile(RoomForPreamble)) return;
-  if (const auto path = hold(memfd_create("preamble", MFD_CLOEXEC)))
+  if (const auto path = newFile())
     preamble = cuda::precompile(
         job.source.path, job.command.arguments, project,
         {.unsaved = job.settings.unsaved, .preambleLines = lines, .limits = job.settings.limits}, *path);
@@ -97,8 +109,8 @@ void Parser::precompile(bool keepsInCache) {
 
 bool Parser::hasEditedHeader(const Unsaved& unsaved) const {
   const auto isEdited = [&](const auto& header) {
-    const auto edited = unsaved.find(sources::realPathOf(header.first));
-    return edited != unsaved.end() && sources::hashOf(edited->second) != header.second;
+    const std::string* edited = sources::unsavedTextOf(header.first, unsaved);
+    return edited && sources::hashOf(*edited) != header.second;
   };
   return preamble && preamble->hasUserCode && llvm::any_of(preamble->dependencies.contents, isEdited);
 }
@@ -125,14 +137,15 @@ void Parser::prepareFor(const Unsaved& edited) {
   if (!preamble || preamble->lines != wanted) precompileUpTo(wanted);
 }
 
-cuda::ParsedFile Parser::parse(const Unsaved& unsaved, bool outlines) const {
+cuda::ParsedFile Parser::parse(const Unsaved& unsaved, Wanted wanted) const {
   const InPhase phase(Phase::Parse);
   const bool fits = preamble && !preamble->file.empty() && cuda::preambleText(job.source.path, unsaved) == top &&
                     !hasEditedHeader(unsaved);
   return cuda::parse(job.source.path, job.command.arguments, project,
                      {.unsaved = unsaved,
                       .preamble = fits ? &*preamble : nullptr,
-                      .outlines = outlines,
+                      .outlines = wanted.outline,
+                      .generatesHostCode = wanted.hostCode,
                       .limits = job.settings.limits,
                       .traced = job.traced,
                       .insertions = job.insertions.get()});

@@ -19,11 +19,16 @@ public:
   /// Before the first of several parses of edited text. What it precompiles ends before the first edited header.
   void prepareFor(const Unsaved& edited);
 
-  cuda::ParsedFile parse(const Unsaved& unsaved, bool outlines) const;
+  /// Besides the device code.
+  struct Wanted {
+    bool outline = false;
+    bool hostCode = true;
+  };
+  cuda::ParsedFile parse(const Unsaved& unsaved, Wanted wanted) const;
 
 private:
-  /// Takes what `open` or the like has returned, and gives a path to it.
-  std::optional<std::string> hold(int opened);
+  /// Gives the path of an empty file in memory, which replaces the earlier one.
+  std::optional<std::string> newFile();
   void load();
   void precompileUpTo(unsigned lines);
   bool hasEditedHeader(const Unsaved& unsaved) const;

@@ -161,7 +161,7 @@ Reading::Reading(project::Job job, const sources::Project& project, Precompiling
   const Settings& settings = this->job.settings;
   const bool seeksFixes = settings.fixes != FixEffort::None;
   if (precompiling == Precompiling::ForEdits) parser.precompile(true);
-  parsed = parser.parse(settings.unsaved, seeksFixes);
+  parsed = parser.parse(settings.unsaved, {.outline = seeksFixes});
 }
 
 Variants forEachVariant(const project::Job& job, const sources::Project& project, Precompiling precompiling,

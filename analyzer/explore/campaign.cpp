@@ -25,7 +25,6 @@ constexpr uint64_t MaxScatteredFirsts = 24;
 constexpr size_t MaxValuesForParameter = 8;
 constexpr unsigned MaxAssertionRounds = 8;
 
-constexpr uint32_t ProbeDataRounds = 36;
 constexpr double MaskedScore = -1e9;
 
 constexpr Unknowns Sizes = unknown::Arguments | unknown::Grid | unknown::SharedBytes;
@@ -104,7 +103,23 @@ std::optional<Run> Campaign::firstRun(Recipe recipe) const {
     else
       break;
   }
-  return attempt(recipe, maxSteps);
+  return runToEnd(recipe);
+}
+
+// Loops that data keeps going multiply when they nest, and their later rounds are only further samples of the data.
+std::optional<Run> Campaign::runToEnd(const Recipe& recipe) const {
+  auto sample = sampler.sampleFor(shape, recipe);
+  if (!sample) return std::nullopt;
+  simulate::Sample impatient = *sample;
+  impatient.maxStepsOnData = StepsOnData;
+  Run run = runOn(recipe, std::move(impatient), maxSteps);
+  run.sample.maxStepsOnData = sample->maxStepsOnData;
+  if (run.result.ending != simulate::Ending::OutOfSteps || run.result.endless || run.result.steps > maxSteps)
+    return run;
+  sample->maxDataRounds = simulate::FewDataRounds;
+  run = runOn(recipe, std::move(*sample), maxSteps);
+  run.result.sampledRounds = true;
+  return run;
 }
 
 // A search through data that the kernel takes to be sorted may never end on any other.
@@ -168,18 +183,18 @@ void Campaign::keep(Run run) {
 }
 
 Run Campaign::probe(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const {
-  sample.maxDataRounds = ProbeDataRounds;
+  sample.maxDataRounds = simulate::FewDataRounds;
   const uint64_t likeFirst = done.front().result.steps * 3 / 2;
   return runOn(recipe, std::move(sample), std::max(std::clamp(steps, SampleSteps / 4, SampleSteps), likeFirst));
 }
 
 Run Campaign::begin(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const {
-  sample.maxDataRounds = ProbeDataRounds;
+  sample.maxDataRounds = simulate::FewDataRounds;
   return runOn(recipe, std::move(sample), steps);
 }
 
 std::optional<Run> Campaign::scout(const Recipe& recipe, simulate::Sample sample) const {
-  sample.maxDataRounds = ProbeDataRounds;
+  sample.maxDataRounds = simulate::FewDataRounds;
   sample.maxSteps = std::min(SampleSteps, maxSteps);
   sample.onlyFirstWarp = true;
   observe::RunResult result = cache.run(program(), sample, observe::Purpose::Order);
@@ -203,6 +218,12 @@ void Campaign::widen() {
   followNewRuns();
   if (!canWiden()) return;
   Recipe base = done.front().recipe;
+  // The first run has left out the later rounds of loops on data, of which an overrun may need hundreds.
+  if (done.front().sample.maxDataRounds == simulate::FewDataRounds)
+    if (auto start = attempt(base, StepsOnData)) {
+      start->recipe.typical = false;
+      keep(std::move(*start));
+    }
   base.scatter = 0;
   const auto vary = [&](Unknowns when, auto change) {
     Recipe recipe = base;

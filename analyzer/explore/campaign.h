@@ -74,12 +74,15 @@ public:
 private:
   /// The steps that a run on sampled sizes gets. Past them the first sample is shrunk, and a further one is cut short.
   static constexpr uint64_t SampleSteps = 400'000;
+  /// A first sample that needs more gets fewer rounds of the loops that only data keeps going.
+  static constexpr uint64_t StepsOnData = 1'000'000;
   /// No further sample is started once those after the first have taken this many.
   static constexpr uint64_t CampaignSteps = 1'500'000;
 
   Run runOn(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const;
   std::optional<Run> attempt(const Recipe& recipe, uint64_t steps) const;
   std::optional<Run> firstRun(Recipe recipe) const;
+  std::optional<Run> runToEnd(const Recipe& recipe) const;
   Run endLoops(Run first) const;
   Run passAssertions(Run best) const;
   void followNewRuns();

@@ -13,7 +13,8 @@ constexpr uint64_t ValueRunFactor = 50;
 constexpr uint64_t MinValueRunSteps = 20'000'000;
 constexpr uint64_t CutRunFactor = 4;
 constexpr uint64_t ShortRunSteps = 20'000;
-constexpr uint64_t MarkedRunSteps = 1'000'000;
+/// The part of a long run that is repeated to learn more about its faults.
+constexpr uint64_t StartSteps = 1'000'000;
 
 /// A tensor map is built at run time, so a copy is taken to reach the next copy's start, within what its mbarrier
 /// expects.
@@ -72,7 +73,7 @@ void dropWhatFollowsFromRaces(RunCache& cache, simulate::Sample& sample, observe
       sample.racingReads.insert(op.site);
   if (sample.racingReads.empty()) return;
   simulate::Sample start = sample;
-  start.maxSteps = std::min(sample.maxSteps, MarkedRunSteps);
+  start.maxSteps = std::min(sample.maxSteps, StartSteps);
   const observe::RunResult marked = cache.run(program, start, observe::Purpose::Order);
   const auto isRaced = [](Unknowns unknowns) { return (unknowns & unknown::Raced) != 0; };
   if (std::ranges::all_of(marked.races, [&](const Race& each) { return isRaced(each.evidence.address); }))
@@ -108,12 +109,13 @@ void followValues(RunCache& cache, simulate::Sample sample, observe::RunResult& 
   if (!followsUnwritten && !compares) return;
   const LoweredKernel& kernel = cache.lowered();
   const bool wasLong = simulate::isLong(result, sample);
-  const bool isCut = result.ending == simulate::Ending::OutOfSteps || (wasLong && !mustFinish);
+  const bool isCut =
+      result.ending == simulate::Ending::OutOfSteps || (wasLong && (!mustFinish || result.sampledRounds));
   if (wasLong) sample.periodicLoops = result.periodicLoops;
   // Of a run that was cut short, only about as much is run again.
   const uint64_t steps = result.steps + (wasLong ? 0 : result.skippedSteps);
-  sample.maxSteps =
-      isCut ? CutRunFactor * std::max(steps, ShortRunSteps) : std::max(MinValueRunSteps, ValueRunFactor * steps);
+  sample.maxSteps = isCut ? CutRunFactor * std::clamp(steps, ShortRunSteps, StartSteps)
+                          : std::max(MinValueRunSteps, ValueRunFactor * steps);
   const auto compare = [&](const observe::RunResult& valued, bool mustRecur) {
     for (Race& race : result.races) {
       const auto same = std::ranges::find_if(valued.races, [&](const Race& other) { return samePair(race, other); });
@@ -139,6 +141,8 @@ void followValues(RunCache& cache, simulate::Sample sample, observe::RunResult& 
     result.badAccesses.push_back(std::move(read));
   }
   sample.data = sample.data == simulate::DataKind::Wide ? simulate::DataKind::Varied : simulate::DataKind::Wide;
+  // Other data may keep a loop going for far longer.
+  sample.maxSteps = std::clamp(valued.steps, ShortRunSteps, StartSteps) * 2;
   if (compares && someAgree()) compare(cache.run(kernel.withSharedValues(), sample, observe::Purpose::Values), false);
 }
 

@@ -350,7 +350,7 @@ void gatherCosts(const Campaign& campaign, const Sampler& sampler, RunCache& cac
       describe(cost.evidence, *run, sampler);
       cost.share =
           static_cast<double>(cost.wavefronts.typical - cost.wavefronts.ideal) / static_cast<double>(total.typical);
-      cost.evidence.dependence = dependence.of(cost, *run);
+      if (!settings.verifiesEdit) cost.evidence.dependence = dependence.of(cost, *run);
       const auto avoids = [&](const auto& other) {
         const AccessCost* same = findSame(other.second, cost);
         return other.first->recipe.typical && same && !conflicts(*same);

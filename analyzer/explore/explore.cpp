@@ -112,7 +112,8 @@ KernelFacts factsOf(Campaign& campaign, const Sampler& sampler, RunCache& cache,
                      return run.result.stoppedChecking || run.result.sampledRounds;
                    });
   gatherFaults(campaign, sampler, facts);
-  gatherCosts(campaign, sampler, cache, settings, facts);
+  // An edit that orders accesses is not judged by their cost.
+  if (!settings.verifiesEdit || settings.digestsValues) gatherCosts(campaign, sampler, cache, settings, facts);
   for (const Run& run : campaign.runs()) facts.steps += run.result.steps;
   return facts;
 }

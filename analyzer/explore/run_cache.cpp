@@ -21,7 +21,7 @@ bool runsAlike(const simulate::Sample& left, const simulate::Sample& right, Unkn
     return std::tie(each.block, each.grid, each.cluster, each.blockIndex, each.gridUnknowns, each.sharedLimit,
                     each.data, each.everyDatum, each.onlySomeData, each.everyReal, each.chosen, each.copied,
                     each.racingReads, each.lastWarpFirst, each.takesTurns, each.onlyFirstWarp, each.recordsPatterns,
-                    each.maxSteps, each.maxDataRounds, each.tensorBytes, each.periodicLoops);
+                    each.maxSteps, each.maxDataRounds, each.maxStepsOnData, each.tensorBytes, each.periodicLoops);
   };
   const auto size = [](const simulate::Sample& each) {
     return each.dynamicBytes ? std::optional(std::pair(each.dynamicBytes->value, each.dynamicBytes->unknowns))

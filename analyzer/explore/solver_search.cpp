@@ -14,7 +14,9 @@ namespace {
 using Kind = prove::Question::Kind;
 
 constexpr Unknowns OfLaunch = unknown::Arguments | unknown::BlockIndex | unknown::Grid | unknown::Pointers;
+/// The replays of a proof share the steps of one long run. Others get fewer once they have taken twice this many.
 constexpr uint64_t ReplaySteps = 2'000'000;
+constexpr uint64_t LateReplaySteps = 400'000;
 constexpr size_t MaxBlocksProvedInTurn = 11;
 constexpr size_t MaxPreconditions = 3;
 /// After this many questions that stay open, a proof stops looking for a witness.
@@ -123,10 +125,11 @@ Campaign& SolverSearch::campaignOf(const Dim3& block) {
 
 bool SolverSearch::confirm(prove::Prover& prover, const prove::Question& question) {
   const auto replay = [&](const std::optional<prove::Inputs>& inputs) {
-    // The replays of a proof share the steps of one long run.
-    const uint64_t left = subject.settings.maxSteps - std::min(replayedSteps, subject.settings.maxSteps);
-    auto run =
-        inputs ? campaign.replay(*inputs, std::max(subject.settings.prove ? left : 0, ReplaySteps)) : std::nullopt;
+    const uint64_t all = subject.settings.prove ? subject.settings.maxSteps : 2 * ReplaySteps;
+    const uint64_t left = all - std::min(replayedSteps, all);
+    const uint64_t steps =
+        subject.settings.prove ? std::max(left, ReplaySteps) : std::clamp(left, LateReplaySteps, ReplaySteps);
+    auto run = inputs ? campaign.replay(*inputs, steps) : std::nullopt;
     replayedSteps += run ? run->result.steps : 0;
     return run && shows(*run, question) ? run : std::nullopt;
   };
@@ -168,9 +171,10 @@ llvm::Error SolverSearch::findInputs() {
 void SolverSearch::askForInputs(prove::Prover& prover) {
   if (!settleGoals(prover) || ((campaign.influence() & OfLaunch) == 0 && !hasChosenData(campaign))) return;
   for (const Kind kind : {Kind::Reach, Kind::Race, Kind::Diverge, Kind::Overrun}) {
-    // A proof asks all of those.
+    // A proof asks all of those, and a layout that keeps elements apart changes none of their answers.
+    const bool isOfOrder = kind == Kind::Race || kind == Kind::Diverge;
     if (prover.isSpent() ||
-        (subject.settings.prove && (kind == Kind::Race || kind == Kind::Diverge) && campaign.isQuiet()))
+        (isOfOrder && ((subject.settings.prove && campaign.isQuiet()) || subject.settings.digestsValues)))
       continue;
     std::set<std::pair<uint32_t, uint32_t>> failed;
     for (const prove::Question& question : prover.questions(kind)) {
@@ -259,7 +263,7 @@ llvm::Error SolverSearch::addPreconditions(KernelFacts& facts) {
   for (Race& each : facts.races) add(each.evidence, Kind::Race, each.first.site, each.second.site);
   for (BadAccess& each : facts.badAccesses)
     if (each.kind == BadAccess::Kind::OutOfBounds) add(each.evidence, Kind::Overrun, each.step.site, 0);
-  if (faults.empty()) return llvm::Error::success();
+  if (faults.empty() || subject.settings.verifiesEdit) return llvm::Error::success();
 
   const auto block = subject.sampler.fixesBlock() ? std::optional(campaign.block()) : std::nullopt;
   const Unknowns inputs = prove::OpenBlock | (subject.sampler.unseen() & unknown::Arguments);

@@ -1,6 +1,5 @@
 #include "analyzer/findings/fingerprints.h"
 
-#include "analyzer/findings/statement_text.h"
 #include "analyzer/input/sources/source_text.h"
 
 #include <fmt/format.h>
@@ -35,16 +34,16 @@ std::string fingerprintOf(const Finding& finding, const sources::Project& projec
       {finding.rule, path, inOne ? kernel : "", code, finding.conflict && finding.conflict->writes ? "w" : ""});
 }
 
-std::string codeFingerprintOf(const Finding& finding, const SourceIndex& index, const SourceLines& sources) {
-  return digestOf(
-      {finding.rule, index.functionAround(finding.location).value_or(withoutArguments(finding.kernel).str()),
-       statementTextAt(finding.location, sources), finding.conflict && finding.conflict->writes ? "w" : ""});
+std::string codeFingerprintOf(const Finding& finding, const SourceIndex& index, StatementTexts& statements) {
+  return digestOf({finding.rule,
+                   index.functionAround(finding.location).value_or(withoutArguments(finding.kernel).str()),
+                   statements.at(finding.location), finding.conflict && finding.conflict->writes ? "w" : ""});
 }
 
-std::set<std::string> faultsOf(const Finding& finding, const SourceIndex& index, const SourceLines& sources) {
+std::set<std::string> faultsOf(const Finding& finding, const SourceIndex& index, StatementTexts& statements) {
   if (finding.conflict) return {};
   const auto textAt = [&](const Location& at) {
-    return index.functionAround(at).value_or("") + "\n" + statementTextAt(at, sources);
+    return index.functionAround(at).value_or("") + "\n" + statements.at(at);
   };
   std::set<std::string> faults;
   for (const RacePlaces& pair : finding.pairs) {
@@ -58,7 +57,7 @@ std::set<std::string> faultsOf(const Finding& finding, const SourceIndex& index,
   if (!faults.empty()) return faults;
   const auto function = index.functionAround(finding.location);
   const bool inKernel = function && withoutArguments(finding.kernel).ends_with(*function);
-  return {digestOf({codeFingerprintOf(finding, index, sources), inKernel ? finding.kernel : ""})};
+  return {digestOf({codeFingerprintOf(finding, index, statements), inKernel ? finding.kernel : ""})};
 }
 
 std::set<std::string> vendoredFingerprintsOf(const Finding& finding, const sources::Project& project,

@@ -1,6 +1,7 @@
 // Names findings in a way that outlasts moved lines, reformatting and another checkout folder.
 #pragma once
 
+#include "analyzer/findings/statement_text.h"
 #include "analyzer/input/sources/project.h"
 #include "analyzer/model/finding.h"
 #include "analyzer/model/source_index.h"
@@ -13,11 +14,11 @@ namespace smemlint::findings {
 std::string fingerprintOf(const Finding& finding, const sources::Project& project, const SourceLines& sources);
 
 /// A hash of the rule, the name of the function that holds the code, and its statement. Baselines hold these too.
-std::string codeFingerprintOf(const Finding& finding, const SourceIndex& index, const SourceLines& sources);
+std::string codeFingerprintOf(const Finding& finding, const SourceIndex& index, StatementTexts& statements);
 
 /// For a race, a hash of each pair of statements and of whether a warp barrier would do. For another fault in a
 /// kernel's own body, a hash of the instantiation. Conflicts have their sizes for this. Baselines hold these too.
-std::set<std::string> faultsOf(const Finding& finding, const SourceIndex& index, const SourceLines& sources);
+std::set<std::string> faultsOf(const Finding& finding, const SourceIndex& index, StatementTexts& statements);
 
 /// Those that the finding would have at its `vendoredLines`, in one kernel or in several.
 std::set<std::string> vendoredFingerprintsOf(const Finding& finding, const sources::Project& project,

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <utility>
+
 namespace smemlint::findings {
 namespace {
 
@@ -18,16 +20,9 @@ StringRef firstPieceOf(StringRef text, bool python) {
   return text.take_front();
 }
 
-} // namespace
-
-std::string statementTextAt(const Location& at, const SourceLines& sources) {
-  const bool python = isPython(at.file);
-  const std::vector<std::string>& lines = sources.of(at.file);
-  if (at.line == 0 || at.line > lines.size()) return "";
-  size_t offset = std::min<size_t>(std::max(at.column, 1U) - 1, sources.at(at.file, at.line).size());
-  for (size_t line = 0; line + 1 < at.line; ++line) offset += lines[line].size();
-
-  const std::string text = sources.textOf(at.file);
+/// By the offset after each one's last character.
+std::map<size_t, std::string> statementsIn(StringRef text, bool python) {
+  std::map<size_t, std::string> statements;
   std::string code;
   int depth = 0;
   for (StringRef rest = text; !rest.empty();) {
@@ -39,14 +34,29 @@ std::string statementTextAt(const Location& at, const SourceLines& sources) {
     // Python's formatters end a wrapped list with a comma.
     if (isOneOf(")]") && code.ends_with(',')) code.pop_back();
     const bool ends = python ? piece == "\n" && depth == 0 : isOneOf(code.starts_with('#') ? "\n" : ";{}");
-    if (ends && text.size() - rest.size() > offset) break;
     const bool isComment = python ? piece.starts_with("#") : piece.starts_with("//") || piece.starts_with("/*");
     if (ends)
-      code.clear();
+      statements.emplace(text.size() - rest.size(), std::exchange(code, ""));
     else if (!isComment && !llvm::isSpace(piece[0]) && piece[0] != '\\')
       code += piece;
   }
-  return code;
+  statements.emplace(SIZE_MAX, code);
+  return statements;
+}
+
+} // namespace
+
+std::string StatementTexts::at(const Location& place) {
+  const std::vector<std::string>& lines = sources.of(place.file);
+  if (place.line == 0 || place.line > lines.size()) return "";
+  const auto [entry, added] = files.try_emplace(place.file);
+  File& file = entry->second;
+  if (added) {
+    for (const std::string& line : lines) file.lineStarts.push_back(file.lineStarts.back() + line.size());
+    file.statements = statementsIn(sources.textOf(place.file), isPython(place.file));
+  }
+  const size_t column = std::min<size_t>(std::max(place.column, 1U) - 1, sources.at(place.file, place.line).size());
+  return file.statements.upper_bound(file.lineStarts[place.line - 1] + column)->second;
 }
 
 } // namespace smemlint::findings

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
 
 namespace smemlint::fix {
 namespace {
@@ -77,6 +78,21 @@ private:
     return std::nullopt;
   }
 
+  /// Then the launches stay as they are.
+  bool areOfDeviceCode(const Drafts& drafts) const {
+    for (const auto& [path, draft] : drafts)
+      for (const Draft::Change& change : draft.changes()) {
+        const auto holdsIt = [&](const Statement& each) {
+          return !each.runsOnHost && each.begin.file == path && each.begin.line <= change.line &&
+                 change.line <= each.end.line;
+        };
+        if (StringRef(change.before).contains("<<<") ||
+            llvm::none_of(llvm::make_second_range(source.outline.statements), holdsIt))
+          return false;
+      }
+    return true;
+  }
+
   bool affords(const KernelFilter& wanted) {
     uint64_t steps = 0;
     for (const KernelReport& entry : file.report.kernels)
@@ -95,8 +111,9 @@ private:
     if (aim == Aim::Proof && !std::exchange(edited.prove, true)) edited.solverLimit = SolverLimitForEdit;
     edited.digestsValues = aim != Aim::Ordering && aim != Aim::Proof;
     edited.fixes = FixEffort::None;
+    edited.verifiesEdit = true;
     for (const auto& [path, draft] : drafts) edited.unsaved[sources::realPathOf(path)] = draft.text();
-    auto [outline, report] = file.analyse(edited, wanted);
+    auto [outline, report] = file.analyse(edited, wanted, areOfDeviceCode(drafts) ? &drafts : nullptr);
     return {drafts, std::move(outline), std::move(report)};
   }
 
@@ -143,11 +160,13 @@ private:
 
   Fix verified(Fix fix) const {
     fix.source = file.path;
-    for (const Edit& edit : fix.edits)
+    std::set<std::string> edited;
+    for (const Edit& edit : fix.edits) edited.insert(edit.at.file);
+    for (const std::string& own : edited)
       for (const auto& [path, hash] : file.dependencies.contents)
-        if (path == edit.at.file || (StringRef(path).ends_with(StringRef(edit.at.file).rsplit('/').second) &&
-                                     sources::realPathOf(path) == sources::realPathOf(edit.at.file)))
-          fix.basis[edit.at.file] = hash;
+        if (path == own || (StringRef(path).ends_with(llvm::sys::path::filename(own)) &&
+                            sources::realPathOf(path) == sources::realPathOf(own)))
+          fix.basis[own] = hash;
     return fix;
   }
 

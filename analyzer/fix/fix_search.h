@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/model/dependencies.h"
+#include "analyzer/model/draft.h"
 #include "analyzer/model/outline.h"
 #include "analyzer/model/report.h"
 #include "analyzer/model/source_index.h"
@@ -24,8 +25,9 @@ struct Analysed {
   const Dependencies& dependencies;
   const Report& report; ///< Its findings are not yet merged either.
   const SourceLines& lines;
-  /// Parses and analyses the file again, with the edited text that the settings have.
-  std::function<Reanalysis(const Settings&, const KernelFilter&)> analyse;
+  /// Parses and analyses the file again, with the edited text that the settings have. The drafts are given if they
+  /// change only device code.
+  std::function<Reanalysis(const Settings&, const KernelFilter&, const Drafts*)> analyse;
 };
 
 /// Gives false if the budget ended the search early.

@@ -4,6 +4,7 @@
 #include "analyzer/host/interpreter.h"
 #include "analyzer/host/library/cuda.h"
 #include "analyzer/host/unknown_code.h"
+#include "analyzer/host/wanted_definitions.h"
 #include "analyzer/model/host_marks.h"
 
 #include <fmt/format.h>
@@ -51,7 +52,8 @@ public:
     runPrograms();
     runUnfollowed();
     HostLaunches found;
-    if (program.findsDefinitions && program.findsDefinitions(wantedDefinitions())) return found;
+    if (program.findsDefinitions && program.findsDefinitions(wantedDefinitions(host, hasMain, isAnyAstray())))
+      return found;
     for (const llvm::GlobalValue* kernel : kernels)
       found.byKernel[markOf(*kernel, mark::Kernel).str()].unseen = unseenLaunchesOf(*kernel);
     runForIdleKernels();
@@ -234,6 +236,15 @@ private:
     return idle;
   }
 
+  /// Whether code without a definition may hold the way to a launch.
+  bool isAnyAstray() {
+    const Globals idle = idleKernels();
+    return !escapedLaunchers().empty() || llvm::any_of(kernels, [&](const llvm::GlobalValue* kernel) {
+      return program.mattering.contains(markOf(*kernel, mark::Kernel).str()) &&
+             (idle.contains(kernel) || host.memory[host.memory.objectOf(*kernel)].escaped);
+    });
+  }
+
   /// Keeps only what `work` finds for kernels that have had no launch.
   void forIdleKernels(llvm::function_ref<void(const Globals&)> work) {
     const Globals idle = idleKernels();
@@ -309,28 +320,6 @@ private:
     widen(host.seen.allowances, true);
     widen(mainAllowances, static_cast<size_t>(&launch - host.seen.launches.data()) >= mainLaunches);
     if (hasUnseenUses || (allowed && allowed->hasLost)) allowed = nullptr;
-  }
-
-  std::set<std::string> wantedDefinitions() {
-    const auto isUnseen = [](Term unknown) { return unknown->op == HostOp::Unseen && !unknown->pointer; };
-    const bool matters = !idleKernels().empty() ||
-                         llvm::any_of(kernels,
-                                      [&](const llvm::GlobalValue* kernel) {
-                                        return host.memory[host.memory.objectOf(*kernel)].escaped;
-                                      }) ||
-                         host.seen.mayHaveExited || !escapedLaunchers().empty() ||
-                         llvm::any_of(host.seen.launches, [&](LoggedLaunch& launch) {
-                           return llvm::any_of(launch.values(), [&](const Term* value) {
-                             return llvm::any_of(unknownsIn(*value), isUnseen);
-                           });
-                         });
-    std::set<std::string> names;
-    if (!matters) return names;
-    for (const llvm::Function* function : host.seen.undefinedCalled) names.insert(markOf(*function, mark::Name).str());
-    for (const llvm::GlobalVariable& variable : host.module.globals())
-      if (variable.isDeclaration() && variable.hasAttribute(mark::Name) && !variable.hasAttribute(mark::Library))
-        names.insert(markOf(variable, mark::Name).str());
-    return names;
   }
 
   static constexpr size_t MaxDefaults = 16;

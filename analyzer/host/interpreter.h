@@ -35,9 +35,9 @@ struct Observations {
   /// For each kernel, what was asked of `cudaFuncSetAttribute`. Null stands for a kernel that is not known.
   std::multimap<const llvm::Function*, Term> allowances;
   llvm::SetVector<ObjectId> sharedWithThreads;
-  llvm::SetVector<ObjectId> sharedWithCallbacks; ///< With the functions that libraries have been given.
-  bool callsUnknownFunction = false;             ///< Of a type that is not known either.
-  bool mayHaveExited = false;                    ///< In a function without a body.
+  llvm::SetVector<ObjectId> sharedWithCallbacks;   ///< With the functions that libraries have been given.
+  bool callsUnknownFunction = false;               ///< Of a type that is not known either.
+  llvm::SetVector<const llvm::Function*> decisive; ///< They have no body, and may have exited or launched.
   /// Branches that variables with known values decided, each with the way that it went and the last condition.
   llvm::MapVector<std::pair<const llvm::Instruction*, const llvm::BasicBlock*>, Term> decided;
   bool capturesStreams = false;

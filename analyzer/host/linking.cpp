@@ -61,10 +61,11 @@ void prepare(llvm::Module& part, size_t number, const llvm::StringMap<unsigned>&
 
 Linkage linkageOf(const llvm::Module& module, const HostProgram& program) {
   Linkage linkage;
+  if (program.mattering.empty()) return linkage;
   host::Globals kernels;
   for (const llvm::Function& function : module) {
     const llvm::StringRef name = markOf(function, mark::Name);
-    if (program.kernels.contains(markOf(function, mark::Kernel).str())) kernels.insert(&function);
+    if (program.mattering.contains(markOf(function, mark::Kernel).str())) kernels.insert(&function);
     linkage.hasMain |= name == "main" && hasMark(function, mark::Own);
     if (function.isDeclaration() && !function.use_empty() && !name.empty() && !hasMark(function, mark::Library) &&
         !hasMark(function, mark::Own) && !(hasMark(function, mark::Kernel) && markOf(function, mark::Kernel).empty()))

@@ -113,6 +113,12 @@ private:
   uint64_t& work;
   std::deque<Object> objects;
   std::vector<ObjectId> escapedObjects;
+  std::vector<ObjectId> escapedVariables; ///< Those of them that can change. Most others are literals.
+  /// The contents, and the number of escaped objects, when escapes were last spread.
+  struct {
+    ObjectTable objects;
+    size_t count = 0;
+  } spread;
   llvm::DenseSet<Term> escapedTerms;
   llvm::DenseMap<const llvm::Value*, ObjectId> globals;
   llvm::DenseMap<const llvm::Constant*, Term> constants;

@@ -210,7 +210,7 @@ void Memory::forget(State& state, ObjectId object, Origin origin, int64_t start,
 
 void Memory::forgetEscaped(State& state, Origin origin, llvm::function_ref<bool(ObjectId)> among) {
   spreadEscapes(state);
-  for (const ObjectId object : std::vector(escapedObjects))
+  for (const ObjectId object : std::vector(escapedVariables))
     if (!among || among(object)) forget(state, object, origin);
 }
 

@@ -16,7 +16,8 @@ constexpr uint64_t MaxTableLength = 4096;
 constexpr int64_t MaxNamedBytes = 256;
 
 Origin originOf(Term unknown) {
-  return unknown->op == HostOp::Lost || !unknown->isUnknown() ? Lost : Origin{unknown->op};
+  return unknown->op == HostOp::Lost || !unknown->isUnknown() ? Lost
+                                                              : Origin{.op = unknown->op, .cause = unknown->cause};
 }
 
 } // namespace
@@ -57,7 +58,8 @@ const Contents& Memory::contentsOf(const State& state, ObjectId object) {
   if (own.kind == Kind::Function || (variable && variable->hasInitializer()))
     own.initial = {bytes.filled(Filling::Kind::Zero)};
   else if (variable || own.kind == Kind::Foreign)
-    own.initial = {bytes.filled(Filling::Kind::Unknown, variable ? Unseen : originOf(own.base))};
+    own.initial = {bytes.filled(Filling::Kind::Unknown,
+                                variable ? Origin{.op = HostOp::Unseen, .cause = {variable}} : originOf(own.base))};
   else
     own.initial = {bytes.filled(Filling::Kind::Unwritten)};
   if (variable && variable->hasInitializer())
@@ -218,9 +220,18 @@ void Memory::escape(Term value) {
 }
 
 void Memory::spreadEscapes(const State& state) {
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-  for (size_t next = 0; next < escapedObjects.size(); ++next, ++work)
-    Bytes::eachPointer(contentsOf(state, escapedObjects[next]), [&](Term pointer) { escape(pointer); });
+  const auto spreadFrom = [&](ObjectId object) {
+    Bytes::eachPointer(contentsOf(state, object), [&](Term pointer) { escape(pointer); });
+  };
+  for (const ObjectId object : state.objects.differences(spread.objects))
+    if (objects[object].escaped) spreadFrom(object);
+  for (; spread.count < escapedObjects.size(); ++spread.count) {
+    const ObjectId object = escapedObjects[spread.count];
+    if (!objects[object].isConstant) escapedVariables.push_back(object);
+    spreadFrom(object);
+  }
+  spread.objects = state.objects;
+  work += escapedObjects.size();
 }
 
 void Memory::addReachable(const State& state, llvm::ArrayRef<Piece> pieces, llvm::SetVector<ObjectId>& found) {

@@ -113,6 +113,11 @@ void writeThroughArguments(Call& call, Origin origin, bool keepsPointers) {
     }
   }
   handOut(call.host, nested);
+  const auto leadsToLaunch = [&](ObjectId object) {
+    const auto* function = llvm::dyn_cast_or_null<llvm::Function>(memory[object].global);
+    return function && (hasMark(*function, mark::Kernel) || call.host.references.mayLaunch(*function));
+  };
+  if (call.callee && keepsPointers && llvm::any_of(nested, leadsToLaunch)) call.host.seen.decisive.insert(call.callee);
   const auto isCallback = [&](ObjectId object) {
     return memory[object].kind == Object::Kind::Function && !memory[object].global->isDeclaration();
   };
@@ -126,7 +131,7 @@ void writeThroughArguments(Call& call, Origin origin, bool keepsPointers) {
 }
 
 /// The same arguments, pointing to the same contents, give the same result.
-Term callAccessor(Call& call) {
+Term callAccessor(Call& call, Origin origin) {
   Memory& memory = call.host.memory;
   std::vector<const void*> key{call.callee};
   for (const Term argument : call.arguments) {
@@ -139,7 +144,7 @@ Term callAccessor(Call& call) {
         key.insert(key.end(), {piece.value, piece.filling});
   }
   Term& result = call.host.repeatedResults[key];
-  if (!result) result = memory.unknown(Unseen, *call.type().getReturnType(), call.arguments);
+  if (!result) result = memory.unknown(origin, *call.type().getReturnType(), call.arguments);
   return result;
 }
 
@@ -170,19 +175,24 @@ Term callUnknown(Call& call, Origin origin) {
   Interpreter& host = call.host;
   const bool isAssembly = call.site && call.site->isInlineAsm();
   const bool isLibrary = isAssembly || (call.callee && hasMark(*call.callee, mark::Library));
-  if (call.callee && !isLibrary) host.seen.undefinedCalled.insert(call.callee);
-  if (call.callee && hasMark(*call.callee, mark::Accessor) && origin == Unseen) return callAccessor(call);
+  if (call.callee && !isLibrary) {
+    host.seen.undefinedCalled.insert(call.callee);
+    origin.cause = {call.callee};
+  }
+  if (call.callee && hasMark(*call.callee, mark::Accessor) && origin == Unseen) return callAccessor(call, origin);
   writeThroughArguments(call, origin, !isLibrary);
   meetCallbacks(host, call.state);
   if (!isLibrary && looksLikeComplaint(call)) {
-    host.seen.mayHaveExited = true;
+    if (call.callee) host.seen.decisive.insert(call.callee);
     call.state.path = host.paths.assume(call.state.path, host.terms.unknown(Unseen, Flag, call.state.path->exact));
   }
   if (!isLibrary) {
+    Origin sideEffect = call.callee ? origin : Lost;
+    sideEffect.cause.isSideEffect = true;
     runEscapedFunctions(host, call.state);
     forgetVariables(host, call.state, call.callee ? changeableFromOutside(host) : host.references.written(),
-                    call.callee ? origin : Lost);
-    host.memory.forgetEscaped(call.state, call.callee ? origin : Lost);
+                    sideEffect);
+    host.memory.forgetEscaped(call.state, sideEffect);
   }
   const bool isOfC = isLibrary && (isAssembly || !call.callee->getName().starts_with("_Z"));
   if (!isOfC && !(call.site && call.site->doesNotThrow())) mayThrow(host, call.state, call.thrown);

@@ -65,20 +65,28 @@ inline constexpr auto Operations = [] {
 constexpr const Operation& operationOf(Opcode code) { return Operations[static_cast<size_t>(code)]; }
 constexpr bool has(Opcode code, uint16_t wanted) { return (operationOf(code).properties & wanted) != 0; }
 
-constexpr Family familyOf(Opcode code) {
-  switch (code) {
-  CASES_OF(INTEGER) return Family::Integer;
-  CASES_OF(REAL) return Family::Real;
-  CASES_OF(CONTEXT) return Family::Context;
-  CASES_OF(COLLECTIVE) return Family::Collective;
-  CASES_OF(ACCESS) return Family::Access;
-  CASES_OF(ASYNC) return Family::Async;
-  CASES_OF(SYNC) return Family::Sync;
-  CASES_OF(MBARRIER) return Family::Mbarrier;
-  CASES_OF(CONTROL) return Family::Control;
-  }
-  std::abort();
-}
+/// By opcode.
+inline constexpr auto FamilyTable = [] {
+  const auto familyOf = [](Opcode code) {
+    switch (code) {
+    CASES_OF(INTEGER) return Family::Integer;
+    CASES_OF(REAL) return Family::Real;
+    CASES_OF(CONTEXT) return Family::Context;
+    CASES_OF(COLLECTIVE) return Family::Collective;
+    CASES_OF(ACCESS) return Family::Access;
+    CASES_OF(ASYNC) return Family::Async;
+    CASES_OF(SYNC) return Family::Sync;
+    CASES_OF(MBARRIER) return Family::Mbarrier;
+    CASES_OF(CONTROL) return Family::Control;
+    }
+    std::abort();
+  };
+  std::array<Family, Operations.size()> families{};
+  for (size_t code = 0; code < families.size(); ++code) families[code] = familyOf(static_cast<Opcode>(code));
+  return families;
+}();
+
+constexpr Family familyOf(Opcode code) { return FamilyTable[static_cast<size_t>(code)]; }
 
 template <class... Families> constexpr bool isIn(Opcode code, Families... families) {
   return ((familyOf(code) == families) || ...);

@@ -47,7 +47,7 @@ inline constexpr auto RealFunctions = std::to_array<RealFunction>({
     {"cos", [](double a, double) { return std::cos(a); }},
 });
 
-inline std::optional<uint8_t> findRealFunction(std::string_view name) {
+constexpr std::optional<uint8_t> findRealFunction(std::string_view name) {
   const auto* found = std::ranges::find(RealFunctions, name, &RealFunction::name);
   if (found == RealFunctions.end()) return std::nullopt;
   return static_cast<uint8_t>(found - RealFunctions.begin());

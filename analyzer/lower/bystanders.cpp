@@ -26,8 +26,11 @@ bool isHarmless(Opcode code) {
 
 } // namespace
 
-std::optional<LaunchHints> Bystanders::hintsOf(llvm::Function& function) {
-  const auto summary = summaryOf(function);
+std::optional<LaunchHints> Bystanders::hintsOf(const Kernel& kernel, llvm::Module& module) {
+  llvm::Function* function = module.getFunction(kernel.mangled);
+  if (!function || llvm::any_of(kernel.parameters, [](const Parameter& each) { return each.pointee.has_value(); }))
+    return std::nullopt;
+  const auto summary = summaryOf(*function);
   return summary ? std::optional(LaunchHints{.usesAxis = summary->usesAxis}) : std::nullopt;
 }
 

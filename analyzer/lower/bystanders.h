@@ -6,7 +6,8 @@
 #include "analyzer/model/source_index.h"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/IR/Function.h>
+#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Module.h>
 
 namespace smemlint::lower {
 
@@ -15,8 +16,8 @@ public:
   Bystanders(const SourceIndex& index, const std::map<std::string, Related>& brokenFunctions)
       : index(index), brokenFunctions(brokenFunctions) {}
 
-  /// Nothing if the function may matter. Its builtins, and those of its callees, may have been lowered.
-  std::optional<ir::LaunchHints> hintsOf(llvm::Function& function);
+  /// Nothing if the kernel may matter. Its builtins, and those of its callees, may have been lowered.
+  std::optional<ir::LaunchHints> hintsOf(const Kernel& kernel, llvm::Module& module);
 
 private:
   struct Summary {

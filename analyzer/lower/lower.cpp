@@ -117,12 +117,10 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory follow
   auto* original = state->source.module.getFunction(kernel.mangled);
   if (!original || original->isDeclaration()) return errorAt(kernel.location, "the compiler generated no code for it");
   const bool followsGlobal = followed == Memory::SharedAndGlobal;
-  if (!followsGlobal &&
-      llvm::none_of(kernel.parameters, [](const Parameter& each) { return each.pointee.has_value(); }))
-    if (auto hints = state->bystanders.hintsOf(*original)) {
-      hints->comparedWith.resize(kernel.parameters.size());
-      return LoweredKernel{.hints = std::move(*hints), .trivial = true};
-    }
+  if (auto hints = followsGlobal ? std::nullopt : state->bystanders.hintsOf(kernel, state->source.module)) {
+    hints->comparedWith.resize(kernel.parameters.size());
+    return LoweredKernel{.hints = std::move(*hints), .trivial = true};
+  }
   auto& passes = state->passes;
   state->flattener.flatten(*original);
   if (state->flattener.isTooLarge(*original))

@@ -53,6 +53,14 @@ unsigned Draft::originalLineOf(unsigned line) const {
   return place ? static_cast<unsigned>(place->first) + 1 : line;
 }
 
+unsigned Draft::currentLineOf(unsigned line) const {
+  ptrdiff_t added = 0;
+  for (size_t index = 0; index < std::min<size_t>(line, current.size()); ++index)
+    if (current[index] != original[index])
+      added += std::ssize(linesOf(current[index])) - std::ssize(linesOf(original[index]));
+  return line + added;
+}
+
 std::vector<Draft::Change> Draft::changes() const {
   std::vector<Change> list;
   for (unsigned index = 0; index < current.size(); ++index)

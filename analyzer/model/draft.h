@@ -23,6 +23,8 @@ public:
   std::string text() const;
   const std::vector<std::string>& originalLines() const { return original; }
   unsigned originalLineOf(unsigned line) const;
+  /// The last of those that an original line has become.
+  unsigned currentLineOf(unsigned line) const;
   std::vector<Change> changes() const;
 
 private:

@@ -24,15 +24,28 @@ Number logarithm(double value, Number base) {
   return base == 10 ? std::log10(value) : std::log(value);
 }
 
+Number powerOfTwo(Number exponent) { return static_cast<double>(uint64_t{1} << (toInteger(exponent) & 63)); }
+
+Number floorOf(Number value) {
+  const Number whole = wholePartOf(value);
+  return whole > value ? whole - 1 : whole;
+}
+
+Number remainderOf(Number a, Number b) {
+  const bool areSmallIntegers =
+      std::max(std::fabs(a), std::fabs(b)) < 0x1p53L && toInteger(a) == a && toInteger(b) == b;
+  return areSmallIntegers && b != 0 ? toInteger(a) % toInteger(b) : std::fmod(a, b);
+}
+
 Number apply(HostOp op, Number literal, Number a, Number b) {
   switch (op) {
   case HostOp::Add: return a + b;
   case HostOp::Subtract: return a - b;
   case HostOp::Multiply: return a * b;
   case HostOp::Divide: return b == 0 ? Undefined : a / b;
-  case HostOp::Remainder: return std::fmod(a, b);
-  case HostOp::ShiftLeft: return std::ldexp(a, static_cast<int>(toInteger(b) & 63));
-  case HostOp::ShiftRight: return std::floor(std::ldexp(a, -static_cast<int>(toInteger(b) & 63)));
+  case HostOp::Remainder: return remainderOf(a, b);
+  case HostOp::ShiftLeft: return a * powerOfTwo(b);
+  case HostOp::ShiftRight: return floorOf(a / powerOfTwo(b));
   case HostOp::BitAnd: return toInteger(a) & toInteger(b);
   case HostOp::BitOr: return toInteger(a) | toInteger(b);
   case HostOp::BitXor: return toInteger(a) ^ toInteger(b);
@@ -40,9 +53,9 @@ Number apply(HostOp op, Number literal, Number a, Number b) {
   case HostOp::Equal: return a == b ? 1 : 0;
   case HostOp::Minimum: return std::min(a, b);
   case HostOp::Maximum: return std::max(a, b);
-  case HostOp::Ceiling: return std::ceil(a);
-  case HostOp::Floor: return std::floor(a);
-  case HostOp::Truncate: return std::trunc(a);
+  case HostOp::Ceiling: return -floorOf(-a);
+  case HostOp::Floor: return floorOf(a);
+  case HostOp::Truncate: return wholePartOf(a);
   case HostOp::Wrap: return wrap(a, static_cast<int>(literal));
   case HostOp::Round: return literal == 32 ? static_cast<float>(a) : static_cast<double>(a);
   case HostOp::Logarithm: return logarithm(static_cast<double>(a), literal);
@@ -92,6 +105,13 @@ int64_t toInteger(Number value) {
   if (!std::isfinite(value)) return 0;
   const auto magnitude = static_cast<uint64_t>(std::fmod(std::fabs(value), 0x1p64L));
   return static_cast<int64_t>(value < 0 ? -magnitude : magnitude);
+}
+
+// The library's function switches the processor's rounding mode twice, which takes far longer than this.
+Number wholePartOf(Number value) {
+  if (std::isnan(value) || std::fabs(value) >= 0x1p53L) return std::trunc(value);
+  const Number near = toInteger(value);
+  return std::fabs(near) <= std::fabs(value) ? near : near - (value < 0 ? -1 : 1);
 }
 
 HostExpression hostConstant(Number value) { return make({.value = value}); }

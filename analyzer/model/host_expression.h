@@ -86,5 +86,6 @@ std::vector<const HostNode*> unknownsOf(const HostExpression& expression, const 
 const HostNode* copiedVariable(const HostExpression& expression);
 
 int64_t toInteger(Number value);
+Number wholePartOf(Number value);
 
 } // namespace smemlint::inline model

@@ -77,6 +77,7 @@ struct Settings {
   /// In percent of a kernel's wavefronts: an array that wastes less gets notes. `DefaultMinWaste` if not given.
   std::optional<double> minWaste;
   bool digestsValues = false; ///< For the search for fixes, which compares them before and after an edit.
+  bool verifiesEdit = false;  ///< For that search too, which has no use for what only explains a finding.
 };
 
 } // namespace smemlint::inline model

@@ -20,7 +20,7 @@ namespace {
 namespace fs = llvm::sys::fs;
 using Json = nlohmann::json;
 
-constexpr int Format = 4;
+constexpr int Format = 5;
 /// Preambles are large, and must not push the reports out.
 constexpr const char* PreambleFolder = "/preambles";
 constexpr uint64_t MaxPreambleBytes = uint64_t{200} << 20;
@@ -115,10 +115,9 @@ bool hasHash(const std::string& file, uint64_t hash, const Unsaved& unsaved) {
 bool isCurrent(const Dependencies& dependencies, const sources::Project& project, const Unsaved& unsaved) {
   return llvm::all_of(dependencies.contents,
                       [&](const auto& file) { return hasHash(file.first, file.second, unsaved); }) &&
-         llvm::none_of(dependencies.absent,
-                       [&](const std::string& file) {
-                         return fs::exists(file) || (!unsaved.empty() && unsaved.contains(sources::realPathOf(file)));
-                       }) &&
+         llvm::none_of(
+             dependencies.absent,
+             [&](const std::string& file) { return fs::exists(file) || sources::unsavedTextOf(file, unsaved); }) &&
          llvm::all_of(dependencies.searches, [&](const auto& search) {
            return project.findHeader(search.first.first, search.first.second).value_or("") == search.second;
          });

@@ -10,6 +10,8 @@ namespace smemlint::project {
 struct Selection {
   std::vector<rules::Rule> rules;
   llvm::GlobPattern kernels; ///< It refers to the settings' text.
+
+  bool followsGlobalMemory() const { return !std::ranges::all_of(rules, &rules::Rule::isOfSharedMemory); }
 };
 
 llvm::Expected<Selection> select(const Settings& settings);

@@ -2,6 +2,7 @@
 
 #include "analyzer/prove/lemmas.h"
 
+#include <unordered_set>
 #include <utility>
 
 namespace smemlint::prove {
@@ -9,6 +10,8 @@ namespace {
 
 /// Setting up a question takes about as long as this many units.
 constexpr uint64_t Overhead = 3'000;
+/// No formula of the public programs that has more gates than this allows has been decided within the limit.
+constexpr uint64_t UnitsForGate = 15;
 
 uint64_t resourcesOf(const z3::solver& solver) {
   const z3::stats statistics = solver.statistics();
@@ -17,6 +20,25 @@ uint64_t resourcesOf(const z3::solver& solver) {
       return statistics.is_uint(index) ? statistics.uint_value(index)
                                        : static_cast<uint64_t>(statistics.double_value(index));
   return 0;
+}
+
+/// Roughly how large a circuit the products and quotients of a formula become, which Z3's limit hardly counts.
+uint64_t gatesOf(const Term& formula) {
+  uint64_t gates = 0;
+  std::unordered_set<unsigned> seen;
+  for (std::vector<z3::expr> pending{formula}; !pending.empty();) {
+    const z3::expr term = pending.back();
+    pending.pop_back();
+    if (!term.is_app() || !seen.insert(term.id()).second) continue;
+    unsigned variables = 0;
+    for (unsigned index = 0; index < term.num_args(); ++index)
+      variables += pending.emplace_back(term.arg(index)).is_numeral() ? 0 : 1;
+    const uint64_t width = term.is_bv() ? term.get_sort().bv_size() : 1;
+    const Z3_decl_kind kind = term.decl().decl_kind();
+    if (kind == Z3_OP_BMUL && variables > 1) gates += width * width / 2;
+    if (kind >= Z3_OP_BSDIV && kind <= Z3_OP_BSMOD && !term.arg(1).is_numeral()) gates += width * width;
+  }
+  return gates;
 }
 
 z3::solver newSolver(z3::context& context) {
@@ -36,6 +58,10 @@ Verdict Solver::check(const Term& formula) {
   if (isSpent()) return Verdict::Unknown;
   if (!solver) solver = newSolver(context);
   const uint64_t limit = std::min(effort.question, effort.total);
+  if (gatesOf(formula) * UnitsForGate > effort.question) {
+    effort.total -= limit;
+    return Verdict::Unknown;
+  }
   // Setting a parameter of the solver takes longer than most questions.
   context.set("rlimit", std::to_string(limit).c_str());
   solver->reset();

@@ -54,12 +54,39 @@ Word findSetBit(Word mask, Word base, int64_t count) {
 /// Opaque results are bit patterns that also make moderate halves, floats and doubles.
 Word moderate(Word hash) { return (hash & 0x3FEF'FFFF'3F7F'3BFF) | 0x3F80'0000'3C00'0000; }
 
+/// If the divisor is one positive power of two in all lanes.
+IN_LANE_LOOP inline std::optional<unsigned> shiftFor(const Op& division, const Registers& registers, LaneMask lanes) {
+  const Word divisor = registers.scalar(division.in[1]);
+  if (!registers.isUniform(division.in[1], lanes) || !std::has_single_bit(divisor) ||
+      signedOf(divisor, division.bits) <= 0)
+    return std::nullopt;
+  return std::countr_zero(divisor);
+}
+
+int64_t towardsZero(int64_t value, unsigned shift) {
+  return (value + ((value >> 63) & static_cast<int64_t>(maskOf(shift)))) >> shift;
+}
+
+// These round the same when they are computed on floats, and not on doubles first.
+constexpr auto FloatAdd = findRealFunction("fadd");
+constexpr auto FloatSubtract = findRealFunction("fsub");
+constexpr auto FloatMultiply = findRealFunction("fmul");
+constexpr auto FloatDivide = findRealFunction("fdiv");
+
+auto ofFloats(auto function) {
+  return [function](Word a, Word b) -> Word {
+    const float value =
+        function(std::bit_cast<float>(static_cast<uint32_t>(a)), std::bit_cast<float>(static_cast<uint32_t>(b)));
+    return std::isnan(value) ? maskOf(31) : std::bit_cast<uint32_t>(value);
+  };
+}
+
 class Lanewise {
 public:
   Lanewise(const Op& op, Registers& registers, LaneMask lanes) : op(op), registers(registers), lanes(lanes) {}
 
   /// Inactive lanes are computed too, which lets the loop be vectorised, so `function` must accept any values.
-  template <bool OftenUniform = false, class Function> [[gnu::always_inline]] void operator()(Function function) const {
+  template <bool OftenUniform = false, class Function> IN_LANE_LOOP void operator()(Function function) const {
     apply<OftenUniform>(function, std::make_index_sequence<arityOf<Function>()>());
   }
 
@@ -74,7 +101,7 @@ private:
   }
 
   template <bool OftenUniform, class Function, size_t... Operand>
-  [[gnu::always_inline]] void apply(Function function, std::index_sequence<Operand...> /*operands*/) const {
+  IN_LANE_LOOP void apply(Function function, std::index_sequence<Operand...> /*operands*/) const {
     if ((registers.isUniform(op.in[Operand], lanes) && ...))
       return registers.set(op.result, lanes, static_cast<Word>(function(registers.scalar(op.in[Operand])...)));
     const std::array operands{registers.lanes(op.in[Operand]).data()...};
@@ -101,9 +128,9 @@ Word bitsOf(double value, unsigned bits) {
 
 namespace {
 
-[[gnu::always_inline]] inline void computeOnLanes(const Op& op, Registers& registers, LaneMask lanes) {
+IN_LANE_LOOP inline void computeOnLanes(const Op& op, Registers& registers, LaneMask lanes) {
   const Lanewise each(op, registers, lanes);
-  const auto narrowing = [&](auto function) __attribute__((always_inline)) { each.operator()<true>(function); };
+  const auto narrowing = [&](auto function) IN_LANE_LOOP { each.operator()<true>(function); };
   const unsigned bits = op.bits;
   const Word mask = maskOf(bits);
   const uint8_t variant = op.mode.variant;
@@ -113,13 +140,22 @@ namespace {
   case Opcode::Add: return each([=](Word a, Word b) { return (a + b) & mask; });
   case Opcode::Subtract: return each([=](Word a, Word b) { return (a - b) & mask; });
   case Opcode::Multiply: return each([=](Word a, Word b) { return (a * b) & mask; });
-  case Opcode::DivideUnsigned: return narrowing([](Word a, Word b) { return b == 0 ? 0 : a / b; });
-  case Opcode::RemainderUnsigned: return each([](Word a, Word b) { return b == 0 ? 0 : a % b; });
+  case Opcode::DivideUnsigned:
+    if (const auto shift = shiftFor(op, registers, lanes)) return narrowing([by = *shift](Word a) { return a >> by; });
+    return narrowing([](Word a, Word b) { return b == 0 ? 0 : a / b; });
+  case Opcode::RemainderUnsigned:
+    if (shiftFor(op, registers, lanes)) return each([](Word a, Word b) { return a & (b - 1); });
+    return each([](Word a, Word b) { return b == 0 ? 0 : a % b; });
   case Opcode::DivideSigned:
+    if (const auto shift = shiftFor(op, registers, lanes))
+      return narrowing([=, by = *shift](Word a) { return static_cast<Word>(towardsZero(sign(a), by)) & mask; });
     return narrowing([=](Word a, Word b) {
       return (sign(b) == 0 || sign(b) == -1 ? a * b : static_cast<Word>(sign(a) / sign(b))) & mask;
     });
   case Opcode::RemainderSigned:
+    if (const auto shift = shiftFor(op, registers, lanes))
+      return each(
+          [=, by = *shift](Word a) { return (a - (static_cast<Word>(towardsZero(sign(a), by)) << by)) & mask; });
     return each([=](Word a, Word b) {
       return sign(b) == 0 || sign(b) == -1 ? 0 : static_cast<Word>(sign(a) % sign(b)) & mask;
     });
@@ -152,6 +188,10 @@ namespace {
     });
   case Opcode::Select: return each([](Word condition, Word a, Word b) { return condition != 0 ? a : b; });
   case Opcode::Real:
+    if (bits == 32 && variant == FloatAdd) return each(ofFloats(std::plus()));
+    if (bits == 32 && variant == FloatSubtract) return each(ofFloats(std::minus()));
+    if (bits == 32 && variant == FloatMultiply) return each(ofFloats(std::multiplies()));
+    if (bits == 32 && variant == FloatDivide) return each(ofFloats(std::divides()));
     return each([=, function = RealFunctions[variant].compute](Word a, Word b) {
       return bitsOf(function(realOf(a, bits), realOf(b, bits)), bits);
     });
@@ -176,20 +216,10 @@ namespace {
   std::abort();
 }
 
-#ifdef __x86_64__
-// Without FMA, so that reals round alike on every processor.
-[[gnu::target("avx2")]] void computeWithAvx2(const Op& op, Registers& registers, LaneMask lanes) {
-  computeOnLanes(op, registers, lanes);
-}
-#endif
-
 } // namespace
 
 void compute(const Op& op, Registers& registers, LaneMask lanes) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return computeWithAvx2(op, registers, lanes);
-#endif
-  computeOnLanes(op, registers, lanes);
+  vectorised([&]() IN_LANE_LOOP { computeOnLanes(op, registers, lanes); });
 }
 
 uint64_t gapBetweenOperands(const Op& comparison, const Registers& registers, LaneMask lanes) {
@@ -237,10 +267,13 @@ uint64_t sampleOf(DataKind kind, uint64_t key, const Part& part) {
   const bool negative = (hash >> 60) < 4;
   // Every magnitude is as likely as any other, so that thresholds of all sizes are crossed.
   const auto magnitude = [&](unsigned widest) { return 1 + ((hash >> 8) % maskOf(1 + (hash % widest))); };
-  Word value = magnitude(8);
-  if (kind == DataKind::Tiny) value = hash % 4;
-  if (kind == DataKind::Wide) value = negative ? magnitude(31) : (hash >> 8) & maskOf(31);
-  if (kind == DataKind::Distinct) value = (hash >> 8) & maskOf(31);
+  Word value = (hash >> 8) & maskOf(31);
+  if (kind == DataKind::Tiny)
+    value = hash % 4;
+  else if (kind == DataKind::Wide && negative)
+    value = magnitude(31);
+  else if (kind != DataKind::Wide && kind != DataKind::Distinct)
+    value = magnitude(8);
   if (kind == DataKind::Ascending) value = 1 + (key / part.bytes() % (1U << 16));
   if (kind == DataKind::Sparse && part.bits <= 8) value = hash % 8 == 0 ? 1 : 0;
   if (part.type == Part::Type::Real) {

@@ -64,9 +64,8 @@ LaneMask lanesThatTake(const At& at) {
   Registers& registers = at.warp.registers;
   if (registers.isUniform(at.op.in[0], at.split.lanes)) return registers.scalar(at.op.in[0]) != 0 ? at.split.lanes : 0;
   const auto& values = registers.lanes(at.op.in[0]);
-  LaneMask taken = 0;
-  for (unsigned lane = 0; lane < WarpSize; ++lane) taken |= static_cast<LaneMask>(values[lane] & 1) << lane;
-  return taken & at.split.lanes;
+  return at.split.lanes &
+         vectorised([&]() IN_LANE_LOOP { return lanesWhere([&](unsigned lane) { return values[lane] & 1; }); });
 }
 
 } // namespace
@@ -84,10 +83,13 @@ void branch(Machine& machine, const At& at) {
   if (condition != 0) split.add({arms[0].join, condition});
 
   LaneMask taken = lanesThatTake(at);
-  for (unsigned arm = 0; arm < 2 && (condition & unknown::Data) != 0; ++arm)
-    if (const auto depth = arms[arm].leaves;
-        depth && !waitsOnSharedMemory(machine, arms[arm]) && split.rounds[*depth] >= machine.sample.maxDataRounds)
-      taken = arm == 0 ? split.lanes : 0;
+  for (unsigned arm = 0; arm < 2 && (condition & unknown::Data) != 0; ++arm) {
+    const auto depth = arms[arm].leaves;
+    if (!depth || waitsOnSharedMemory(machine, arms[arm])) continue;
+    if (split.rounds[*depth] > FewDataRounds && machine.outcome.steps > machine.sample.maxStepsOnData)
+      machine.outcome.ending = Ending::OutOfSteps;
+    if (split.rounds[*depth] >= machine.sample.maxDataRounds) taken = arm == 0 ? split.lanes : 0;
+  }
 
   machine.bus.emit(event::Branching{at, taken, condition});
   if (taken != 0 && taken != split.lanes) {

@@ -12,6 +12,9 @@ struct Footprint {
   LaneMask shared = 0;  ///< The lanes that point into shared memory,
   LaneMask valid = 0;   ///< those of them that stay inside their array,
   LaneMask outside = 0; ///< and those that certainly leave it.
+  uint32_t first = 0;   ///< The least position of a valid lane,
+  uint32_t last = 0;    ///< and the greatest.
+  uint32_t anyBits = 0; ///< Those that are set in the position of some shared lane.
   PerLane<uint32_t> position;
   PerLane<int32_t> offset; ///< From the start of the array.
   PerLane<uint8_t> array;

@@ -90,20 +90,14 @@ void moveLocally(const Program& program, const At& at, const Access& access) {
   const Unknowns address = at.unknownsOf(0) & ~unknown::RawData;
   Storage& local = at.warp.local;
   for (const Part& part : access.parts) {
-    const auto positionOf = [&](unsigned lane) { return (lane * program.localBytes) + start + part.offset; };
+    const Storage::Column column{start + part.offset, program.localBytes, lanes, part.bytes()};
     if (at.op.code == Opcode::Store) {
-      const auto& values = registers.lanes(part.slot);
-      for (const unsigned lane : EachLane(lanes))
-        local.store(positionOf(lane), part.bytes(), values[lane], registers.unknowns(part.slot) | address);
+      local.store(column, registers.lanes(part.slot), registers.unknowns(part.slot) | address);
       continue;
     }
     PerLane<uint64_t> values{};
-    Unknowns unknowns = address;
-    for (const unsigned lane : EachLane(lanes)) {
-      values[lane] = local.load(positionOf(lane), part.bytes()) & maskOf(part.bits);
-      unknowns |= local.unknownsAt(positionOf(lane), part.bytes());
-    }
-    registers.setMaybeUniform(part.slot, lanes, values);
+    const Unknowns unknowns = address | local.load(column, maskOf(part.bits), values);
+    vectorised([&]() IN_LANE_LOOP { registers.setMaybeUniform(part.slot, lanes, values); });
     const bool perLane = !registers.isUniform(part.slot, lanes) && (unknowns & unknown::Data) != 0;
     registers.unknowns(part.slot) = perLane ? unknowns | unknown::LaneData : unknowns & ~unknown::LaneData;
   }
@@ -123,22 +117,36 @@ void load(Machine& machine, const At& at) {
   const auto& pointers = registers.lanes(at.op.in[0]);
   const Footprint where = locate(machine, at, pointers, access);
   machine.bus.emit(event::Load{{at, where, access.bytes, address}});
+  if (access.parts.empty()) return;
+  const unsigned first = firstLane(at.split.lanes);
+  const bool isOneValue = uniform && !address::isIn(address::Local, pointers[first]);
+  const LaneMask read = isOneValue ? laneBit(first) : at.split.lanes;
+  const bool isWritten = machine.memory.areWritten(where, access.bytes);
+  // The address of unknown data adds nothing to its being unknown.
+  const auto ofAddress = [&](Unknowns own) { return (own & unknown::RawData) != 0 ? 0 : address & ~unknown::RawData; };
   for (const Part& part : access.parts) {
-    PerLane<uint64_t> values{};
+    PerLane<uint64_t> values;
     Unknowns unknowns = racedAt(machine, at.op.site);
-    for (const unsigned lane : EachLane(at.split.lanes)) {
-      const Sampled value = hasLane(where.valid, lane)
-                                ? loadShared(machine.memory, where.position[lane] + part.offset, part)
-                                : loadElsewhere(machine, at.warp, lane, pointers[lane], part);
+    const auto take = [&](unsigned lane, Sampled value) {
       values[lane] = value.value;
-      // The address of unknown data adds nothing to its being unknown.
-      unknowns |= value.unknowns | ((value.unknowns & unknown::RawData) != 0 ? 0 : address & ~unknown::RawData);
+      unknowns |= value.unknowns | ofAddress(value.unknowns);
+    };
+    if (!isOneValue) values = {};
+    if (isWritten && where.valid != 0) {
+      const auto [some, every] = machine.memory.load(where.position, read & where.valid, part, values);
+      unknowns |= some | ofAddress(every);
     }
-    const unsigned first = firstLane(at.split.lanes);
+    for (const unsigned lane : EachLane(isWritten ? 0 : read & where.valid))
+      take(lane, loadShared(machine.memory, where.position[lane] + part.offset, part));
+    for (const unsigned lane : EachLane(read & ~where.valid))
+      take(lane, loadElsewhere(machine, at.warp, lane, pointers[lane], part));
     if (where.shared == 0 && (unknowns & unknown::RawData) != 0)
       machine.bus.emit(
           event::DataRead{pointers[first] + part.offset, part, uniform ? std::optional(values[first]) : std::nullopt});
-    registers.setMaybeUniform(part.slot, at.split.lanes, values);
+    if (isOneValue)
+      registers.set(part.slot, at.split.lanes, values[first]);
+    else
+      vectorised([&]() IN_LANE_LOOP { registers.setMaybeUniform(part.slot, at.split.lanes, values); });
     const bool perLane =
         !uniform || (address::isIn(address::Local, pointers[first]) && !registers.isUniform(part.slot, at.split.lanes));
     registers.unknowns(part.slot) =

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/ir/program.h"
-#include "analyzer/model/lanes.h"
+#include "analyzer/simulate/lane_loops.h"
 
 #include <algorithm>
 #include <memory>
@@ -26,7 +26,7 @@ public:
     return hasLane(headers[slot].uniform, lane) ? headers[slot].scalar : vectors[slot][lane];
   }
 
-  const PerLane<uint64_t>& lanes(ir::Slot slot) {
+  IN_LANE_LOOP const PerLane<uint64_t>& lanes(ir::Slot slot) {
     spread(slot, AllLanes);
     return vectors[slot];
   }
@@ -39,22 +39,22 @@ public:
     header.uniform = header.stale = lanes | others;
   }
 
-  void set(ir::Slot slot, LaneMask lanes, const PerLane<uint64_t>& values) {
+  IN_LANE_LOOP void set(ir::Slot slot, LaneMask lanes, const PerLane<uint64_t>& values) {
     if ((live & ~lanes) == 0) {
       vectors[slot] = values;
       lanes = AllLanes;
     } else {
-      for (const unsigned lane : EachLane(lanes)) vectors[slot][lane] = values[lane];
+      blend(vectors[slot], lanes, [&](unsigned lane) { return values[lane]; });
     }
     headers[slot].uniform &= ~lanes;
     headers[slot].stale &= ~lanes;
   }
 
   /// For results that are often the same in all lanes although their operands are not.
-  void setMaybeUniform(ir::Slot slot, LaneMask lanes, const PerLane<uint64_t>& values) {
+  IN_LANE_LOOP void setMaybeUniform(ir::Slot slot, LaneMask lanes, const PerLane<uint64_t>& values) {
     const uint64_t first = values[firstLane(lanes)];
-    for (const unsigned lane : EachLane(lanes))
-      if (values[lane] != first) return set(slot, lanes, values);
+    if ((lanes & lanesWhere([&](unsigned lane) { return values[lane] != first; })) != 0)
+      return set(slot, lanes, values);
     set(slot, lanes, first);
   }
 
@@ -68,14 +68,26 @@ private:
     Unknowns unknowns = 0;
   };
 
-  void spread(ir::Slot slot, LaneMask lanes) {
+  IN_LANE_LOOP static void blend(PerLane<uint64_t>& into, LaneMask lanes, const auto& valueOf) {
+    if (std::has_single_bit(lanes)) {
+      into[firstLane(lanes)] = valueOf(firstLane(lanes));
+      return;
+    }
+#pragma clang loop unroll(disable) vectorize(assume_safety)
+    for (unsigned lane = 0; lane < WarpSize; ++lane) {
+      const uint64_t chosen = -static_cast<uint64_t>((lanes & LaneBits[lane]) != 0);
+      into[lane] = (valueOf(lane) & chosen) | (into[lane] & ~chosen);
+    }
+  }
+
+  IN_LANE_LOOP void spread(ir::Slot slot, LaneMask lanes) {
     Header& header = headers[slot];
     const LaneMask missing = header.stale & lanes;
     if (missing == 0) return;
     if ((live & ~missing) == 0)
       vectors[slot].fill(header.scalar);
     else
-      for (const unsigned lane : EachLane(missing)) vectors[slot][lane] = header.scalar;
+      blend(vectors[slot], missing, [value = header.scalar](unsigned /*lane*/) { return value; });
     header.stale &= ~missing;
   }
 

@@ -33,6 +33,8 @@ struct ChosenData {
   bool operator==(const ChosenData& other) const { return key() == other.key(); }
 };
 
+constexpr uint32_t FewDataRounds = 36;
+
 struct Sample {
   Dim3 block{1, 1, 1};
   Dim3 grid{1, 1, 1};
@@ -57,6 +59,8 @@ struct Sample {
   uint64_t maxSteps = 0; ///< Skipped rounds take none.
   /// A loop that only sampled data keeps going is left after this many rounds; it may never end on such data.
   uint32_t maxDataRounds = 300;
+  /// From here on, the run is out of steps when such a loop has more than `FewDataRounds`.
+  uint64_t maxStepsOnData = UINT64_MAX;
   bool skipsRounds = true;
   /// Loops that are known to repeat their addresses and branches. Their rounds are skipped even if values are lost.
   std::map<uint32_t, uint32_t> periodicLoops;

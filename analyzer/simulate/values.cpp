@@ -26,6 +26,17 @@ void setAllLanes(const At& at, uint64_t value, Unknowns unknowns = 0) {
   at.warp.registers.unknowns(at.op.result) = unknowns;
 }
 
+void readThreadIndex(const Machine& machine, const At& at, unsigned axis) {
+  std::optional<PerLane<uint64_t>>& indices = at.warp.threadIndices[axis];
+  if (!indices) {
+    indices.emplace();
+    for (unsigned lane = 0; lane < WarpSize; ++lane)
+      (*indices)[lane] = coordinates(at.warp.firstThread + lane, machine.sample.block)[axis];
+  }
+  vectorised([&]() IN_LANE_LOOP { at.warp.registers.setMaybeUniform(at.op.result, at.split.lanes, *indices); });
+  at.warp.registers.unknowns(at.op.result) = 0;
+}
+
 } // namespace
 
 void evaluateArithmetic(Machine& machine, const At& at) {
@@ -50,13 +61,13 @@ void readSpecial(Machine& machine, const At& at) {
   const Warp& warp = at.warp;
   const auto special = static_cast<Special>(at.op.mode.variant);
   const unsigned axis = axisOf(special);
+  if (withoutAxis(special) == Special::ThreadIndex) return readThreadIndex(machine, at, axis);
   const uint32_t inCluster = coordinates(warp.rank, sample.cluster)[axis];
   const uint32_t cluster = sample.blockIndex[axis] / sample.cluster[axis];
   const Unknowns ofGrid = sample.gridUnknowns[axis];
   const Unknowns ofBlock = ofGrid != 0 || sample.grid[axis] > sample.cluster[axis] ? unknown::BlockIndex : 0;
   switch (withoutAxis(special)) {
-  case Special::ThreadIndex:
-    return setEachLane(at, 0, [&](unsigned lane) { return coordinates(warp.firstThread + lane, sample.block)[axis]; });
+  case Special::ThreadIndex: break;
   case Special::Lane: return setEachLane(at, 0, std::identity());
   case Special::BlockShape: return setAllLanes(at, sample.block[axis]);
   case Special::BlockIndex: return setAllLanes(at, (cluster * sample.cluster[axis]) + inCluster, ofBlock);

@@ -58,6 +58,7 @@ struct Warp {
   Registers registers;
   Storage local;
   std::vector<Split> splits;
+  std::array<std::optional<PerLane<uint64_t>>, 3> threadIndices; ///< By axis, from their first use.
   PerLane<uint32_t> clusterPhase{};
   uint32_t operandsIssued = 0; ///< Those of wgmma.
   uint32_t operandsRead = 0;   ///< By the warpgroup, if this is its first warp.

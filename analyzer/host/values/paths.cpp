@@ -8,11 +8,19 @@ namespace {
 constexpr unsigned RangeDepth = 4;
 constexpr unsigned MaxSettledParts = 48;
 
+bool holdsAsItIs(Term condition) { return !condition->negated() || !condition->negated()->isTruth(); }
+
+std::array<Term, 4> subjectsOf(Term condition) {
+  const Term test = holdsAsItIs(condition) ? condition : condition->negated();
+  if (test->op != HostOp::Less && test->op != HostOp::Equal) return {condition, condition->negated()};
+  return {condition, condition->negated(), test->operand(0), test->operand(1)};
+}
+
 /// What one guard says of `term` by comparing it with something.
 Range narrowed(Range range, Term term, Term condition) {
   if (condition == term) return {1, 1};
   if (condition->negated() == term) return {0, 0};
-  const bool holds = !condition->negated() || !condition->negated()->isTruth();
+  const bool holds = holdsAsItIs(condition);
   const Term test = holds ? condition : condition->negated();
   if (test->op != HostOp::Less && test->op != HostOp::Equal) return range;
   const bool isLeft = test->operand(0) == term;
@@ -45,7 +53,8 @@ Path sharedStart(Path first, Path second) {
 }
 
 Path Paths::extend(Path path, Term exact, Term essential) {
-  return exact->is(1) ? path : &guards.emplace_back(exact, essential, path, lengthOf(path) + 1, guards.size() + 1);
+  if (exact->is(1)) return path;
+  return &guards.emplace_back(exact, essential, path, lengthOf(path) + 1, guards.size() + 1, subjectsOf(exact));
 }
 
 Path Paths::assume(Path path, Term condition) {
@@ -70,7 +79,11 @@ Range Paths::rangeOf(Path path, Term term, unsigned depth) const {
     const Range right = term->operands.size() > 1 ? rangeOf(path, term->operand(1), below) : Range{0, 0};
     range = range.within(host::rangeOf(term->op, term->value, rangeOf(path, term->operand(0), below), right));
   }
-  for (; path && !range.isSingle(); path = path->earlier) range = narrowed(range, term, path->exact);
+  for (path = range.isSingle() ? nullptr : path; path; path = path->earlier) {
+    if (!llvm::is_contained(path->subjects, term)) continue;
+    range = narrowed(range, term, path->exact);
+    if (range.isSingle()) break;
+  }
   return range.low <= range.high ? range : term->range;
 }
 

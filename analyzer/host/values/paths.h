@@ -16,7 +16,8 @@ struct Guard {
   Term essential = nullptr; ///< Follows from `exact`, and leaves out what rests on incidental unknowns.
   Path earlier = nullptr;
   unsigned length = 0;
-  size_t serial = 0; ///< Its place in the order of creation, from 1.
+  size_t serial = 0;              ///< Its place in the order of creation, from 1.
+  std::array<Term, 4> subjects{}; ///< The terms whose range it may narrow.
 };
 
 class Paths {

@@ -32,7 +32,7 @@ Range ofBits(HostOp op, const Range& left, const Range& right) {
 } // namespace
 
 Range rangeOfInteger(int bits) {
-  const Number count = std::ldexp(1.0L, std::abs(bits));
+  const Number count = std::ldexp(1.0, std::abs(bits));
   return bits < 0 ? Range{-count / 2, (count / 2) - 1} : Range{0, count - 1};
 }
 
@@ -65,7 +65,7 @@ Range rangeOf(HostOp op, Number literal, const Range& left, const Range& right) 
   case HostOp::Equal: return left.high < right.low || right.high < left.low ? Range{0, 0} : Truth;
   case HostOp::Wrap: {
     const Range all = rangeOfInteger(static_cast<int>(literal));
-    return all.holds(left) ? Range{std::trunc(left.low), std::trunc(left.high)} : all;
+    return all.holds(left) ? Range{wholePartOf(left.low), wholePartOf(left.high)} : all;
   }
   case HostOp::Logarithm: return left.low > 0 ? corners(op, literal, left, right) : Range{};
   case HostOp::CountBits: return {0, 64};

@@ -51,11 +51,12 @@ Term Terms::keep(Node node, llvm::ArrayRef<Term> operands) {
 Term Terms::constant(Number value) {
   if (!std::isfinite(value)) return unknown(Lost, {Scalar::Kind::Real, 64});
   const auto rough = static_cast<double>(value) + 0.0;
-  Term& known =
-      constants[{std::bit_cast<uint64_t>(rough), std::bit_cast<uint64_t>(static_cast<double>(value - rough) + 0.0)}];
+  // The low bits of a whole number's double are all zero, which the table would hash badly.
+  const auto keyOf = [](double part) { return llvm::byteswap(std::bit_cast<uint64_t>(part)); };
+  Term& known = constants[{keyOf(rough), keyOf(static_cast<double>(value - rough) + 0.0)}];
   if (known) return known;
   Node node{{.value = value}, {value, value}};
-  node.whole = std::trunc(value) == value;
+  node.whole = wholePartOf(value) == value;
   node.hasPointer = node.pointer = value >= FirstAddress && value < FirstAddress + (MaxObjects * ObjectSpan);
   return known = keep(std::move(node), {});
 }
@@ -66,6 +67,7 @@ Term Terms::unknown(Origin origin, Scalar type, llvm::ArrayRef<Term> from) {
   node.hasPointer = node.pointer = type.kind == Scalar::Kind::Pointer;
   node.hasLost = origin.op == HostOp::Lost;
   node.hasIncidental = origin.incidental;
+  node.cause = origin.cause;
   llvm::SmallVector<Term> sources;
   llvm::copy_if(from, std::back_inserter(sources),
                 [](Term each) { return each->newest != 0 && !each->hasPointer && each->depth < MaxHostDepth / 2; });
@@ -98,7 +100,7 @@ Term Terms::intern(HostOp op, llvm::ArrayRef<Term> operands, Number literal, Ran
                 operands.size() > 1 ? operands[1] : nullptr, operands.size() > 2 ? operands[2] : nullptr};
   if (const Term known = operations.lookup(key)) return known;
   Node node{{.op = op, .value = literal}, range};
-  node.whole = givesWhole(op, operands) || (range.isSingle() && std::trunc(range.low) == range.low);
+  node.whole = givesWhole(op, operands) || (range.isSingle() && wholePartOf(range.low) == range.low);
   if (op == HostOp::Add || op == HostOp::Select)
     node.pointer = llvm::any_of(operands.take_back(2), [](Term each) { return each->pointer; });
   if (op == HostOp::Select && operands[1]->choices != 0 && operands[2]->choices != 0 &&

@@ -12,17 +12,28 @@
 
 #include <optional>
 
+namespace llvm {
+class GlobalValue;
+} // namespace llvm
+
 namespace smemlint::host {
 
 struct Node;
 using Term = const Node*;
 
+/// The function or variable without a definition that makes a value unknown, if one does.
+struct Cause {
+  const llvm::GlobalValue* undefined = nullptr;
+  bool isSideEffect = false; ///< Any such function would have had it.
+};
+
 struct Node : HostNode {
   Range range;
   const void* source = nullptr; ///< Of a named value.
-  uint32_t serial = 0;          ///< Its place in the order of creation, from 1.
-  uint32_t newest = 0;          ///< The serial of the newest unknown that it rests on, or 0.
-  uint16_t choices = 0;         ///< If it only selects among a few known values, their number.
+  Cause cause;
+  uint32_t serial = 0;  ///< Its place in the order of creation, from 1.
+  uint32_t newest = 0;  ///< The serial of the newest unknown that it rests on, or 0.
+  uint16_t choices = 0; ///< If it only selects among a few known values, their number.
   bool whole = false;
   bool pointer = false;
   // What it rests on.
@@ -60,8 +71,9 @@ constexpr Scalar Pointer{.kind = Scalar::Kind::Pointer, .bits = 64};
 struct Origin {
   HostOp op = HostOp::Lost;
   bool incidental = false;
+  Cause cause;
 
-  auto operator<=>(const Origin&) const = default;
+  bool operator==(const Origin& other) const { return op == other.op && incidental == other.incidental; }
 };
 
 constexpr Origin Input{HostOp::Input};

@@ -38,6 +38,9 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> text;
 };
 
+/// `compiler` has loaded the preamble.
+std::vector<clang::Decl*> userDeclarationsOf(const Preamble& preamble, clang::CompilerInstance& compiler);
+
 clang::PreambleBounds preambleBoundsOf(llvm::StringRef text, unsigned lines = 0);
 
 } // namespace smemlint::cuda

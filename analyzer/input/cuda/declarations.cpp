@@ -165,13 +165,15 @@ private:
 
 } // namespace
 
-Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, bool withPreamble) {
+Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, llvm::ArrayRef<clang::Decl*> ofPreamble) {
   Collector collector(ast.getSourceManager(), withLibraries);
-  if (withLibraries || withPreamble)
+  if (withLibraries) {
     collector.TraverseAST(ast);
-  else
-    for (auto* declaration : llvm::to_vector(ast.getTranslationUnitDecl()->noload_decls()))
-      collector.TraverseDecl(declaration);
+    return collector.take();
+  }
+  llvm::SetVector<clang::Decl*> topLevel(ofPreamble.begin(), ofPreamble.end());
+  topLevel.insert_range(ast.getTranslationUnitDecl()->noload_decls());
+  for (auto* declaration : topLevel) collector.TraverseDecl(declaration);
   return collector.take();
 }
 

@@ -15,8 +15,8 @@ struct Declarations {
 };
 
 /// Libraries are large, and matter only when errors may have spoiled their instantiations.
-/// Loading a preamble's declarations takes time too, and `withPreamble` says whether any are the user's.
-Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, bool withPreamble);
+/// Without them, nothing of a preamble is loaded but the declarations that are given.
+Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, llvm::ArrayRef<clang::Decl*> ofPreamble);
 
 bool isKernel(const clang::FunctionDecl& function);
 bool isUserCode(const clang::Decl& declaration);

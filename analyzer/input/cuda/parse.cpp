@@ -42,14 +42,16 @@ public:
   void HandleVTable(clang::CXXRecordDecl* record) override { topLevel.withVirtualTables.push_back(record); }
 
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
-    return declaration->getAsFunction() && declaration->getAsFunction()->hasAttr<clang::CUDADeviceAttr>() &&
-           !declaration->getAsFunction()->hasAttr<clang::CUDAHostAttr>();
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    if (function && isKernel(*function)) return attempt.options.skipsKernels && !mayLaunchOthers(*function);
+    return function && function->hasAttr<clang::CUDADeviceAttr>() && !function->hasAttr<clang::CUDAHostAttr>();
   }
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
     const Preamble* preamble = attempt.preamble;
     const Declarations declarations =
-        collectDeclarations(ast, !compilation.errors.entries().empty(), !preamble || preamble->hasUserCode);
+        collectDeclarations(ast, !compilation.errors.entries().empty(),
+                            preamble ? userDeclarationsOf(*preamble, compiler) : std::vector<clang::Decl*>());
     if (!attempt.isHostView && attempt.trailer.empty()) {
       attempt.trailer = findInstantiations(declarations) + instantiationsFor(attempt.options.traced, declarations);
       attempt.stopped = !attempt.trailer.empty();
@@ -68,7 +70,8 @@ public:
       file.hasFunctions = llvm::any_of(declarations.functions, [](const auto* each) { return isUserCode(*each); });
       generateDeviceCode(compiler, topLevel, declarations, compilation.errors, attempt.options, file);
     }
-    const bool needsLaunches = llvm::any_of(file.kernels, [](const ParsedKernel& each) { return !each.error; });
+    const bool needsLaunches = attempt.options.generatesHostCode &&
+                               llvm::any_of(file.kernels, [](const ParsedKernel& each) { return !each.error; });
     file.hostReadsOtherText = needsLaunches && hostReadsOtherText(declarations, file, attempt.options.unsaved);
     if (attempt.isHostView || (needsLaunches && !file.hostReadsOtherText))
       file.host = generateHostCode(compiler, topLevel, declarations, compilation.errors, *file.context);

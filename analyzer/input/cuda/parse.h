@@ -61,6 +61,7 @@ struct Preamble {
   std::set<std::string> libraryFiles;
   std::vector<std::string> missingHeaders;
   bool hasUserCode = false;
+  std::vector<uint64_t> userDeclarations; ///< Those at the top level, by their numbers in the file.
   Conditionals conditionals;
 };
 
@@ -72,6 +73,8 @@ struct ParseOptions {
   unsigned preambleLines = 0;         ///< For `precompile`, as in `Preamble`.
   const Preamble* preamble = nullptr; ///< Made with the same arguments, from the same `preambleText`.
   bool outlines = false;
+  bool generatesHostCode = true;
+  bool skipsKernels = false; ///< In the host's view: their bodies, unless they launch others.
   Limits limits;
   llvm::ArrayRef<TracedLaunch> traced; ///< Their templates are instantiated.
   Insertions* insertions = nullptr;    ///< Each parse adds to them, which spares later ones a second attempt.

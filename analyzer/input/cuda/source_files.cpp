@@ -118,8 +118,9 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llv
     if (!found) return std::make_error_code(std::errc::no_such_file_or_directory);
     name = *found;
   }
+  const std::string* edited = sources::unsavedTextOf(name, unsaved);
   auto real = ProxyFileSystem::status(name);
-  if (!real && !unsaved.empty() && unsaved.contains(sources::realPathOf(name)))
+  if (!real && edited)
     real = vfs::Status(name, llvm::sys::fs::UniqueID(0, sources::hashOf(sources::realPathOf(name))), {}, 0, 0, 0,
                        llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
   if (!real) {
@@ -130,9 +131,8 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llv
   if (!real->isRegularFile())
     return std::make_error_code(real->isDirectory() ? std::errc::is_a_directory : std::errc::invalid_argument);
   sources::requireSize(name, real->getSize(), limits);
-  const auto edited = unsaved.empty() ? unsaved.end() : unsaved.find(sources::realPathOf(name));
-  auto contents = edited == unsaved.end() ? getUnderlyingFS().getBufferForFile(name)
-                                          : llvm::MemoryBuffer::getMemBufferCopy(edited->second, name);
+  auto contents =
+      edited ? llvm::MemoryBuffer::getMemBufferCopy(*edited, name) : getUnderlyingFS().getBufferForFile(name);
   if (!contents) return contents.getError();
 
   const uint64_t hash = dependencies.contents[name] = sources::hashOf((*contents)->getBuffer());

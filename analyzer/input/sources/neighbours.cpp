@@ -23,8 +23,11 @@ bool isCompiled(StringRef file) {
 }
 
 bool hasWord(StringRef text, StringRef word) {
-  for (size_t at = word.empty() ? StringRef::npos : text.find(word); at != StringRef::npos;
-       at = text.find(word, at + 1)) {
+  // Each name is sought in every file, and memmem is several times as fast as StringRef::find.
+  for (size_t at = 0; !word.empty(); ++at) {
+    const auto* found = static_cast<const char*>(memmem(text.data() + at, text.size() - at, word.data(), word.size()));
+    if (!found) break;
+    at = found - text.data();
     const auto joins = [&](size_t index) {
       return index < text.size() && (llvm::isAlnum(text[index]) || text[index] == '_');
     };
@@ -133,6 +136,7 @@ std::string Neighbours::nearestEndingIn(const std::string& name, const std::stri
 }
 
 std::vector<std::string> Neighbours::candidatesFor(const std::string& name) {
+  if (const auto earlier = candidatesByName.find(name); earlier != candidatesByName.end()) return earlier->second;
   const auto mentions = [&](const std::string& path) { return hasWord(read(path).text, name); };
   const std::vector<std::string>& all = sources();
   // A source also uses the name through an inline function or a macro of a header.
@@ -148,7 +152,7 @@ std::vector<std::string> Neighbours::candidatesFor(const std::string& name) {
     const auto isIncluded = [&](const std::string& header) { return withHeaders(source).contains(header); };
     if (source != file && (mentions(source) || llvm::any_of(usingHeaders, isIncluded))) found.push_back(source);
   }
-  return found;
+  return candidatesByName[name] = found;
 }
 
 std::vector<std::string> Neighbours::usersOf(const std::string& name, const std::string& definer, bool withoutMain) {

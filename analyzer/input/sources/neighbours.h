@@ -50,6 +50,7 @@ private:
   std::optional<std::vector<std::string>> listed;
   std::multimap<std::string, std::string> headers; ///< By the file's name. A source can be included too.
   std::map<std::string, Source> known;
+  std::map<std::string, std::vector<std::string>> candidatesByName;
 };
 
 } // namespace smemlint::sources

@@ -6,6 +6,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 namespace smemlint::sources {
@@ -41,9 +42,18 @@ std::string encodeLike(llvm::StringRef original, llvm::StringRef text) {
   return bytes;
 }
 
+const std::string* unsavedTextOf(const std::string& path, const Unsaved& unsaved) {
+  // A parse asks this of a thousand headers, and a real path costs a system call for each folder.
+  const auto isNamesake = [name = llvm::sys::path::filename(path)](const auto& each) {
+    return llvm::sys::path::filename(each.first) == name;
+  };
+  if (unsaved.empty() || (llvm::none_of(unsaved, isNamesake) && !llvm::sys::fs::is_symlink_file(path))) return nullptr;
+  const auto found = unsaved.find(realPathOf(path));
+  return found == unsaved.end() ? nullptr : &found->second;
+}
+
 std::optional<std::string> readBytes(const std::string& path, const Unsaved& unsaved) {
-  if (!unsaved.empty())
-    if (const auto found = unsaved.find(realPathOf(path)); found != unsaved.end()) return found->second;
+  if (const std::string* text = unsavedTextOf(path, unsaved)) return *text;
   // A device or a pipe might never end.
   if (!llvm::sys::fs::is_regular_file(path)) return std::nullopt;
   const auto file = llvm::MemoryBuffer::getFile(path);

@@ -30,4 +30,7 @@ uint64_t hashOf(llvm::StringRef bytes);
 /// A file that is too large is a fatal error.
 void requireSize(const std::string& path, uint64_t bytes, const Limits& limits);
 
+/// Null unless the file, under whatever name, is among `unsaved`.
+const std::string* unsavedTextOf(const std::string& path, const Unsaved& unsaved);
+
 } // namespace smemlint::sources

@@ -26,16 +26,19 @@ public:
       return (where.position[lane] - (isMatrix ? lane % 4 * 4 : 0)) & (alignment - 1);
     };
     uint32_t misaligned = 0;
-    for (const unsigned lane : EachLane(where.shared)) misaligned |= misalignmentOf(lane);
+    for (const unsigned lane : EachLane(isMatrix || (where.anyBits & (alignment - 1)) != 0 ? where.shared : 0))
+      misaligned |= misalignmentOf(lane);
     if (misaligned == 0 && (at.op.code == ir::Opcode::Load || at.op.code == ir::Opcode::Store)) checkFragment(event);
     if (misaligned == 0 && where.outside == 0 && !access.member) return;
 
+    Overruns* all = where.outside != 0 ? &result.overruns[at.op.site] : nullptr;
     for (const unsigned lane : EachLane(where.shared)) {
       const int64_t offset = where.offset[lane];
-      if (hasLane(where.outside, lane)) {
-        overrun(event, lane, sizeOfArray(machine, where.array[lane]));
-        Overruns& all = result.overruns[at.op.site];
-        all = {all.count + 1, std::max(all.farthest, std::abs(offset))};
+      if (all && hasLane(where.outside, lane)) {
+        // The result keeps the first of each site.
+        if (all->count == 0 || machine.program.sites[at.op.site].onlyFeedsNextRound)
+          overrun(event, lane, sizeOfArray(machine, where.array[lane]));
+        *all = {all->count + 1, std::max(all->farthest, std::abs(offset))};
       } else if (const auto& member = access.member;
                  member && hasLane(where.valid, lane) &&
                  (static_cast<uint64_t>(offset) % member->stride) - member->offset >= member->bytes) {

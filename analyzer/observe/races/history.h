@@ -16,6 +16,7 @@ struct History {
     PerLane<Time> signalled{};
     PerLane<Time> polled{};
     PerLane<Time> arrived{};
+    Time lastArrival = 0; ///< Of any lane.
     Time unmodelled = 0;
   };
 

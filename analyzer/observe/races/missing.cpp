@@ -45,7 +45,7 @@ Missing missingFor(const Machine& machine, const History& history, const RacingP
       to.polled[pair.laterLane] > earlier.time)
     return Missing::Fence;
   const bool inOneWarp = earlier.warp == later.warp;
-  if (!inOneWarp && from.arrived[pair.earlierLane] < earlier.time && std::ranges::max(from.arrived) > earlier.time)
+  if (!inOneWarp && from.lastArrival > earlier.time && from.arrived[pair.earlierLane] < earlier.time)
     return Missing::WarpBarrierBeforeArrival;
   if (acrossBlocks) return Missing::ClusterBarrier;
   return inOneWarp && kind != SiteKind::MmaRead ? Missing::WarpBarrier : Missing::BlockBarrier;

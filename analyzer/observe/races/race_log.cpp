@@ -4,6 +4,8 @@
 #include "analyzer/observe/races/same_value.h"
 #include "analyzer/simulate/addresses.h"
 
+#include <utility>
+
 namespace smemlint::observe {
 
 using namespace ir;
@@ -69,9 +71,7 @@ bool RaceLog::isExcused(const RacingPair& pair) {
   return true;
 }
 
-bool RaceLog::hasRoomFor(const Key& key) {
-  if (indices.contains(key)) return true;
-  const auto [low, high, sameRound] = key;
+bool RaceLog::hasRoomFor(uint32_t low, uint32_t high, bool sameRound) {
   unsigned& ofLow = partners[{low, false, sameRound}];
   unsigned& ofHigh = partners[{high, true, sameRound}];
   if (std::min(ofLow, ofHigh) >= MaxPartners) return false;
@@ -80,35 +80,54 @@ bool RaceLog::hasRoomFor(const Key& key) {
   return true;
 }
 
+RaceLog::Meeting RaceLog::meetingOf(const Record& earlier, const Record& later) {
+  const Program& program = machine.program;
+  const Site& first = program.sites[earlier.site];
+  const Site& second = program.sites[later.site];
+  const bool sameRound = inSameRound(first, earlier.rounds, second, later.rounds);
+  Meeting meeting{earlier.time, later.time, earlier.site, sameRound, overwrites(first) && overwrites(second)};
+  const auto [low, high] = std::minmax(earlier.site, later.site);
+  if (isUnusedPrefetch(program.sites[low], program.sites[high]) && sameRound) return meeting;
+  meeting.isCertain = ((earlier.address | later.address) & unknown::RawData) == 0 && !meeting.bothOverwrite;
+  const auto [entry, added] = indices.try_emplace((uint64_t{low} << 33) | (uint64_t{high} << 1) | (sameRound ? 1 : 0));
+  if (added && hasRoomFor(low, high, sameRound)) entry->second = result.races.size();
+  meeting.race = entry->second;
+  return meeting;
+}
+
+// One lane's store meets many earlier ones in a row, and is compared with what memory holds.
+bool RaceLog::agrees(const RacingPair& pair, const event::Access& access) {
+  const Comparison wanted{pair.later.time, pair.laterLane, pair.position, pair.earlier.site == pair.later.site};
+  if (std::exchange(compared, wanted) != wanted) agreed = storesSameValue(machine, pair, access);
+  return agreed;
+}
+
 void RaceLog::add(const RacingPair& pair, const event::Access& access) {
   if (isExcused(pair)) return;
   const Program& program = machine.program;
   const Record& earlier = pair.earlier;
   const Record& later = pair.later;
-  const Site& first = program.sites[earlier.site];
-  const Site& second = program.sites[later.site];
-  const bool sameRound = inSameRound(first, earlier.rounds, second, later.rounds);
-  const auto [low, high] = std::minmax(earlier.site, later.site);
-  if (isUnusedPrefetch(program.sites[low], program.sites[high]) && sameRound) return;
-  const bool bothOverwrite = overwrites(first) && overwrites(second);
-  const bool isCertain = ((earlier.address | later.address) & unknown::RawData) == 0 && !bothOverwrite;
-  if (isCertain && ++meetings == MaxMeetings) {
+  Meeting& meeting = recent[earlier.time % recent.size()];
+  if (meeting.earlier != earlier.time || meeting.later != later.time || meeting.earlierSite != earlier.site)
+    meeting = meetingOf(earlier, later);
+  if (meeting.isCertain && ++meetings == MaxMeetings) {
     history.shadow.stop();
     result.excusedRace = result.stoppedChecking = true;
   }
-  const Key key{low, high, sameRound};
-  if (!hasRoomFor(key)) return;
-  const auto [entry, added] = indices.try_emplace(key, result.races.size());
+  if (!meeting.race) return;
+  const size_t index = *meeting.race;
+  const bool sameRound = meeting.sameRound;
+  const bool bothOverwrite = meeting.bothOverwrite;
+  const bool added = index == result.races.size();
   if (added)
     result.races.push_back({.exclusive = sameRound && !leadsTo(program, earlier.site, later.site) &&
                                          !leadsTo(program, later.site, earlier.site),
                             .valuesAgree = true});
-  Race& known = result.races[entry->second];
-  const bool initialiseAlike = first.kind == SiteKind::BarrierInit && earlier.site == later.site;
+  Race& known = result.races[index];
+  const bool initialiseAlike = earlier.site == later.site && program.sites[earlier.site].kind == SiteKind::BarrierInit;
   // Without values, stores are taken to agree until a run has them.
   const bool agree =
-      known.valuesAgree &&
-      (initialiseAlike || (bothOverwrite && (purpose != Purpose::Values || storesSameValue(machine, pair, access))));
+      known.valuesAgree && (initialiseAlike || (bothOverwrite && (purpose != Purpose::Values || agrees(pair, access))));
   const Missing missing = missingFor(machine, history, pair);
   // The witness that needs most is kept, because what orders it orders the others too.
   if (!added && missing <= known.missing && agree == known.valuesAgree) return;
@@ -122,8 +141,8 @@ void RaceLog::add(const RacingPair& pair, const event::Access& access) {
            .bothFollowData = (earlier.address & later.address & unknown::Data) != 0,
            .evidence = {.address = earlier.address | later.address,
                         .control = earlier.control | later.control | machine.syncControl}};
-  timeline.surround(entry->second, 0, earlier, pair.earlierLane);
-  timeline.surround(entry->second, 1, later, pair.laterLane);
+  timeline.surround(index, 0, earlier, pair.earlierLane);
+  timeline.surround(index, 1, later, pair.laterLane);
 }
 
 } // namespace smemlint::observe

@@ -3,6 +3,8 @@
 
 #include "analyzer/observe/races/timeline.h"
 
+#include <unordered_map>
+
 namespace smemlint::observe {
 
 class RaceLog : Observation {
@@ -14,16 +16,33 @@ public:
   void add(const RacingPair& pair, const event::Access& access);
 
 private:
-  /// Two sites, the lower first, and whether they met in one round.
-  using Key = std::tuple<uint32_t, uint32_t, bool>;
+  /// What holds for all the lanes and words in which two accesses meet.
+  struct Meeting {
+    Time earlier = 0;
+    Time later = 0;
+    uint32_t earlierSite = 0;
+    bool sameRound = false;
+    bool bothOverwrite = false;
+    bool isCertain = false;
+    std::optional<size_t> race; ///< Nothing if it is left out.
+  };
 
+  /// The later time and lane, the position, and whether the sites are the same.
+  using Comparison = std::tuple<Time, unsigned, uint32_t, bool>;
+
+  bool agrees(const RacingPair& pair, const event::Access& access);
   bool isExcused(const RacingPair& pair);
-  bool hasRoomFor(const Key& key);
+  bool hasRoomFor(uint32_t low, uint32_t high, bool sameRound);
+  Meeting meetingOf(const Record& earlier, const Record& later);
 
   History& history;
   Timeline& timeline;
-  std::map<Key, size_t> indices;
+  /// By the two sites, and whether they met in one round. Those that are left out have no index.
+  std::unordered_map<uint64_t, std::optional<size_t>> indices;
   std::map<std::tuple<uint32_t, bool, bool>, unsigned> partners; ///< By site, being the higher one, and `sameRound`.
+  std::array<Meeting, 64> recent;                                ///< By the earlier time.
+  Comparison compared;
+  bool agreed = false;
   uint64_t meetings = 0;
 };
 

@@ -62,6 +62,7 @@ private:
                               .rounds = at.split.rounds},
                       .bytes = access.bytes,
                       .isInAsyncProxy = has(at.op.code, property::AsyncProxy),
+                      .words = {access.where.first / 4, (access.where.last + access.bytes + 3) / 4},
                       .position = access.where.position};
     if (isCluster) lifetimes.visit(access, touch.who);
     const Shadow::Report report = [&](const RacingPair& pair) { log.add(pair, access); };

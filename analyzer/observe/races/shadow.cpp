@@ -1,6 +1,7 @@
 #include "analyzer/observe/races/shadow.h"
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -9,7 +10,7 @@ namespace {
 
 /// An asynchronous access outlives barriers, so it counts as later than all of them.
 constexpr Time Pending = ~Time{0};
-constexpr size_t MaxRecentReads = 1 << 14;
+constexpr size_t MaxRecentReads = 1 << 16;
 constexpr size_t ShortList = 16;
 /// When an access races with more records of one word, the older ones are forgotten. Later ones will meet the rest.
 constexpr size_t MaxRacingRecords = 40;
@@ -46,55 +47,89 @@ void enter(std::vector<Record>& records, Record record, unsigned lane) {
 } // namespace
 
 template <class Visit> void Shadow::forEachWord(const Touch& touch, unsigned lane, Visit visit) {
-  if (isStopped) return;
   const uint32_t begin = touch.position[lane];
   const uint32_t end = begin + touch.bytes;
-  if (end / 4 >= latest.size()) grow(end / 4);
   for (uint32_t at = begin; at < end; at = (at | 3) + 1)
     visit(at / 4, static_cast<uint8_t>((firstLanes(std::min(end - at, 4U)) << (at % 4)) & 15));
 }
 
-void Shadow::grow(uint32_t word) {
-  latest.resize(word + 1024);
-  cells.resize(latest.size());
+void Shadow::reach(const Touch& touch) {
+  if (touch.words.end > latest.size()) latest.resize(touch.words.end + 1024);
+}
+
+Shadow::Cell& Shadow::cellOf(uint32_t word) {
+  if (cells.size() < latest.size()) cells.resize(latest.size());
+  return cells[word];
 }
 
 void Shadow::read(const Touch& touch, const Report& report) {
+  if (isStopped) return;
+  reach(touch);
   Record access = touch.who;
-  for (const unsigned lane : EachLane(touch.who.lanes))
+  const bool mayMeetWrite = touch.words.meets(written) || touch.words.meets(writtenAsynchronously);
+  for (const unsigned lane : EachLane(mayMeetWrite || access.isAsynchronous() ? touch.who.lanes : 0)) {
     forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
       access.bytes = bytes;
       Latest& times = latest[word];
-      if (times.write > floor)
-        check(cells[word].writes, times.write, access, lane, word, false, touch.isInAsyncProxy, report);
-      times.read = std::max(times.read, lifeOf(access));
-      if (access.isAsynchronous()) enter(cells[word].reads, access, lane);
+      if (times.write > floor) {
+        indexWrites();
+        check(cellOf(word).writes, times.write, access, lane, word, false, touch.isInAsyncProxy, report);
+      }
+      if (!access.isAsynchronous()) return;
+      times.read = Pending;
+      enter(cellOf(word).reads, access, lane);
     });
-  if (!access.isAsynchronous() && !isStopped) recentReads.push_back(touch);
+    if (isStopped) return;
+  }
+  if (access.isAsynchronous()) return;
+  recentReads.push_back(touch);
+  ofUnstampedReads.cover(touch.words);
   if (recentReads.size() >= MaxRecentReads) indexReads();
 }
 
+// Gives the lanes that are left, from the first that meets an access.
+LaneMask Shadow::stampFreshWrites(const Touch& touch) {
+  LaneMask rest = touch.who.lanes;
+  for (; rest != 0; rest &= rest - 1) {
+    const uint32_t position = touch.position[firstLane(rest)];
+    const std::span words(&latest[position / 4], ((position % 4) + touch.bytes + 3) / 4);
+    if (std::ranges::any_of(words, [&](const Latest& times) { return std::max(times.read, times.write) > floor; }))
+      break;
+    for (Latest& times : words) times.write = times.weakWrite = touch.who.time;
+  }
+  if (rest != touch.who.lanes) recentWrites.emplace_back(touch).who.lanes &= ~rest;
+  return rest;
+}
+
 void Shadow::write(const Touch& touch, const Report& report) {
+  if (isStopped) return;
+  reach(touch);
   Record access = touch.who;
+  if (touch.words.meets(ofUnstampedReads)) stampReads();
+  (access.isAsynchronous() ? writtenAsynchronously : written).cover(touch.words);
   const bool atomic = access.strength.isStrong && !access.strength.onlyInBlock;
   // Later accesses do not race with an atomic or a flag in all the ways that they would with what it replaces.
   const bool supersedes = !access.strength.isStrong && !access.strength.isVolatile;
-  for (const unsigned lane : EachLane(touch.who.lanes)) {
+  for (const unsigned lane : EachLane(atomic || access.isAsynchronous() ? access.lanes : stampFreshWrites(touch))) {
     forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
       access.bytes = bytes;
+      Cell& cell = cellOf(word);
       if (latest[word].read > floor) {
         indexReads();
-        check(cells[word].reads, latest[word].read, access, lane, word, supersedes, true, report);
+        check(cell.reads, latest[word].read, access, lane, word, supersedes, true, report);
       }
-      Cell& cell = cells[word];
-      if (latest[word].write <= floor)
+      if (latest[word].write <= floor) {
         cell.writes.clear();
-      else if (!atomic || latest[word].weakWrite > floor)
-        check(cell.writes, latest[word].write, access, lane, word, supersedes, touch.isInAsyncProxy, report);
+      } else {
+        indexWrites();
+        if (!atomic || latest[word].weakWrite > floor)
+          check(cell.writes, latest[word].write, access, lane, word, supersedes, touch.isInAsyncProxy, report);
+      }
       if (!atomic) latest[word].weakWrite = std::max(latest[word].weakWrite, lifeOf(access));
       enter(cell.writes, access, lane);
       latest[word].write = std::max(latest[word].write, lifeOf(access));
     });
+    if (isStopped) return;
   }
 }
 
@@ -102,6 +137,9 @@ void Shadow::allSynchronised(SharedClock clock) {
   floor = order.now();
   common = std::move(clock);
   recentReads.clear();
+  recentWrites.clear();
+  stampedReads = 0;
+  ofUnstampedReads = written = {};
 }
 
 Ticket Shadow::newTicket() {
@@ -157,17 +195,43 @@ void Shadow::check(std::vector<Record>& records, Time& latestTime, const Record&
   std::erase_if(records, [](const Record& record) { return record.lanes == 0; });
 }
 
+void Shadow::stampReads() {
+  for (const Touch& touch : std::span(recentReads).subspan(stampedReads))
+    for (const unsigned lane : EachLane(touch.who.lanes))
+      forEachWord(touch, lane, [&](uint32_t word, uint8_t /*bytes*/) {
+        latest[word].read = std::max(latest[word].read, touch.who.time);
+      });
+  stampedReads = recentReads.size();
+  ofUnstampedReads = {};
+}
+
 void Shadow::indexReads() {
+  if (recentReads.empty()) return;
+  stampReads();
   for (Touch& touch : recentReads)
     for (const unsigned lane : EachLane(touch.who.lanes))
       forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
-        auto& reads = cells[word].reads;
+        auto& reads = cellOf(word).reads;
         if (!reads.empty() && reads.front().time <= floor)
           std::erase_if(reads, [&](const Record& record) { return lifeOf(record) <= floor; });
         touch.who.bytes = bytes;
         enter(reads, touch.who, lane);
       });
   recentReads.clear();
+  stampedReads = 0;
+}
+
+// Each is the first write of its words since the barrier.
+void Shadow::indexWrites() {
+  for (Touch& touch : recentWrites)
+    for (const unsigned lane : EachLane(touch.who.lanes))
+      forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
+        auto& writes = cellOf(word).writes;
+        writes.clear();
+        touch.who.bytes = bytes;
+        enter(writes, touch.who, lane);
+      });
+  recentWrites.clear();
 }
 
 } // namespace smemlint::observe

@@ -34,10 +34,20 @@ struct Record {
   bool isAsynchronous() const { return ticket != Ticket::None; }
 };
 
+/// Words of the whole cluster's shared memory.
+struct Stretch {
+  uint32_t begin = UINT32_MAX;
+  uint32_t end = 0;
+
+  bool meets(const Stretch& other) const { return begin < other.end && other.begin < end; }
+  void cover(const Stretch& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
+};
+
 struct Touch {
   Record who;
   unsigned bytes = 0;
   bool isInAsyncProxy = false;
+  Stretch words;              ///< It has all that any lane touches.
   PerLane<uint32_t> position; ///< In the shared memory of the whole cluster.
 };
 
@@ -88,11 +98,15 @@ private:
   };
 
   template <class Visit> void forEachWord(const Touch& touch, unsigned lane, Visit visit);
-  void grow(uint32_t word);
+  void reach(const Touch& touch);
+  Cell& cellOf(uint32_t word);
   bool areAtomicTogether(const Record& left, const Record& right) const;
   void check(std::vector<Record>& records, Time& latestTime, const Record& access, unsigned lane, uint32_t word,
              bool supersedes, bool executionSuffices, const Report& report);
+  LaneMask stampFreshWrites(const Touch& touch);
+  void stampReads();
   void indexReads();
+  void indexWrites();
 
   const HappensBefore& order;
   uint32_t warpsPerBlock;
@@ -103,7 +117,13 @@ private:
   SharedClock common = std::make_shared<const Clock>();
   std::vector<Latest> latest;
   std::vector<Cell> cells;
-  std::vector<Touch> recentReads; ///< Entered into `cells` only once a write comes near them.
+  // A whole warp's access waits in one of these lists until another touches its words, which most never see.
+  std::vector<Touch> recentReads;
+  std::vector<Touch> recentWrites;
+  size_t stampedReads = 0; ///< The first of `recentReads`, which `latest` has.
+  Stretch ofUnstampedReads;
+  Stretch written; ///< Since the last barrier.
+  Stretch writtenAsynchronously;
   std::vector<std::vector<Completion>> tickets{1};
 };
 

@@ -95,7 +95,7 @@ void Synchronisation::on(const event::MbarrierArrival& event) {
   const auto& [at, lane, mbarrier] = event;
   const auto arrival = static_cast<Arrival>(at.op.mode.variant);
   if (arrival == Arrival::AfterCopies || arrival == Arrival::AfterStore || arrival == Arrival::BytesOnly) return;
-  history.attempts[at.warp.id].arrived[lane] = order.now();
+  history.attempts[at.warp.id].arrived[lane] = history.attempts[at.warp.id].lastArrival = order.now();
   const Threads thread{at.warp.id, laneBit(lane)};
   History::MbarrierClocks& clocks = history.mbarriers[mbarrier.position];
   if (mbarrier.position / simulate::BlockWindow == at.warp.rank) return release(at.op, thread, clocks.arrivals);

@@ -19,6 +19,7 @@ public:
 
   void reportUse(Taint taint, uint32_t site);
   /// A copy out of shared memory is a use in itself.
+  bool findsAllWritten(const event::Load& load) const { return machine.memory.areWritten(load.where, load.bytes); }
   void checkSource(const event::BulkCopy& copy);
 
 private:

@@ -24,6 +24,7 @@ bool onlyChoosesValues(const Program& program, uint32_t branch) {
 void TaintFlow::on(const event::Computing& event) {
   const Op& op = event.at.op;
   RegisterTaints& registers = warps[event.at.warp.id].registers;
+  if (registers.isEmpty()) return;
   LaneMask tainted = 0;
   for (const Slot operand : op.in) tainted |= registers.tainted(operand);
   tainted &= event.at.split.lanes;
@@ -98,9 +99,10 @@ void TaintFlow::on(const event::Load& event) {
   const Footprint& where = event.where;
   OfWarp& own = warps[at.warp.id];
   if (where.shared == 0) use(at, at.op.in[0], at.split.lanes);
+  const LaneMask suspect = shared.isEmpty() && reads.findsAllWritten(event) ? 0 : where.valid;
   for (const Part& part : program.accesses[at.op.detail].parts) {
     own.registers.clear(part.slot, at.split.lanes);
-    for (const unsigned lane : EachLane(where.valid)) own.registers.set(part.slot, lane, read(at, where, lane, part));
+    for (const unsigned lane : EachLane(suspect)) own.registers.set(part.slot, lane, read(at, where, lane, part));
     for (const unsigned lane : EachLane(own.local.isEmpty() ? 0 : at.split.lanes & ~where.valid))
       if (const auto position = simulate::localPosition(program, lane, at.operand(0, lane), part))
         own.registers.set(part.slot, lane, own.local.at(*position, part.bytes()));
@@ -111,7 +113,9 @@ void TaintFlow::on(const event::Store& event) {
   const At& at = event.at;
   OfWarp& own = warps[at.warp.id];
   const std::vector<Part>& parts = program.accesses[at.op.detail].parts;
-  for (const unsigned lane : EachLane(event.where.valid))
+  LaneMask changing = shared.isEmpty() ? 0 : AllLanes;
+  for (const Part& part : parts) changing |= own.registers.tainted(part.slot) != 0 ? AllLanes : 0;
+  for (const unsigned lane : EachLane(event.where.valid & changing))
     for (const Part& part : parts)
       shared.set(event.where.position[lane] + part.offset, part.bytes(), own.registers.at(part.slot, lane));
   LaneMask concerned = own.local.isEmpty() ? own.registers.tainted(at.op.in[0]) : AllLanes;

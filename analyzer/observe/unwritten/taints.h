@@ -13,6 +13,7 @@ class RegisterTaints {
 public:
   explicit RegisterTaints(uint32_t slots) : masks(slots) {}
 
+  bool isEmpty() const { return taints.empty(); }
   LaneMask tainted(ir::Slot slot) const { return masks[slot]; }
   Taint at(ir::Slot slot, unsigned lane) const { return hasLane(masks[slot], lane) ? taints[slot][lane] : Taint::None; }
   void clear(ir::Slot slot, LaneMask lanes) { masks[slot] &= ~lanes; }

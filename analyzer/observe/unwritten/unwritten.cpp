@@ -22,8 +22,7 @@ public:
 
 private:
   void check(const event::Access& event) {
-    for (const unsigned lane : EachLane(result.readsUnwritten ? 0 : event.where.valid))
-      result.readsUnwritten |= machine.memory.countWritten(event.where.position[lane], event.bytes) != event.bytes;
+    result.readsUnwritten = result.readsUnwritten || !machine.memory.areWritten(event.where, event.bytes);
   }
 };
 

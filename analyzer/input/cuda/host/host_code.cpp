@@ -10,6 +10,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 
@@ -158,6 +159,25 @@ bool isOffered(const clang::NamedDecl& declaration) {
   return declaration.isExternallyVisible() && llvm::any_of(declaration.redecls(), [&](const clang::Decl* other) {
            return fileOf(other) != fileOf(&declaration) && !sources.isInMainFile(other->getLocation());
          });
+}
+
+bool mayLaunchOthers(const clang::FunctionDecl& kernel) {
+  const clang::ASTContext& ast = kernel.getASTContext();
+  const clang::SourceManager& sources = ast.getSourceManager();
+  if (kernel.getEndLoc().isMacroID()) return true;
+  const auto [file, offset] = sources.getDecomposedLoc(kernel.getEndLoc());
+  const llvm::StringRef text = sources.getBufferData(file);
+  clang::Lexer lexer(sources.getLocForStartOfFile(file), ast.getLangOpts(), text.begin(), text.begin() + offset,
+                     text.end());
+  unsigned depth = 0;
+  for (clang::Token token; !lexer.LexFromRawLexer(token);) {
+    if (token.is(clang::tok::lesslessless) ||
+        (token.is(clang::tok::raw_identifier) && token.getRawIdentifier().contains_insensitive("launch")))
+      return true;
+    if (token.is(clang::tok::l_brace)) ++depth;
+    if (token.is(clang::tok::r_brace) && --depth == 0) break;
+  }
+  return false;
 }
 
 bool hostReadsOtherText(const Declarations& declarations, const ParsedFile& file, const Unsaved& unsaved) {

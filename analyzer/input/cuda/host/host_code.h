@@ -19,4 +19,7 @@ std::unique_ptr<llvm::Module> generateHostCode(clang::CompilerInstance& compiler
                                                const Declarations& declarations, const ErrorLog& errors,
                                                llvm::LLVMContext& context);
 
+/// By the text of its body, which has not been parsed yet.
+bool mayLaunchOthers(const clang::FunctionDecl& kernel);
+
 } // namespace smemlint::cuda
