@@ -44,6 +44,30 @@ class AcrossFiles(InFolder):
         self.assert_has(kernel, block=[64, 1, 1], source="app/gpu/kernel.cu")
         self.assertEqual(kernel["launch"]["file"], "app/main.cu")
 
+    def lint_beside_huge(self, text, status):
+        """To parse that file is to fail."""
+        self.write("app/huge.cpp", text + "// padding\n" * 120_000)
+        return self.report("--limit=file-size=1", "app/gpu/kernel.cu", status=status)
+
+    def test_callers_of_kernels_without_shared_memory_are_not_parsed(self):
+        self.write("app/gpu/kernel.cu", "__global__ void reverse(float* data) { *data = 1; }\n" + LAUNCHER)
+        self.write("app/main.cpp", "")
+        self.assert_has(self.lint_beside_huge(MAIN, status=0)["files"][0], status="analysed")
+        self.write("app/gpu/kernel.cu", SAFE + LAUNCHER)
+        self.assert_has(self.lint_beside_huge(MAIN, status=2)["files"][0], status="failed")
+
+    def test_definitions_that_no_launch_rests_on_are_not_parsed(self):
+        main = "int width(); int check();\nint main() { reverse<<<1, width()>>>(nullptr); return check(); }\n"
+        self.write("app/gpu/kernel.cu", KERNEL + main)
+        self.write("app/main.cpp", "int width() { return 48; }\n")
+        self.assertEqual(blocks(self.lint_beside_huge("int check() { return 0; }\n", status=1)), [(48, "launch")])
+
+    def test_block_that_another_file_sets_on_the_side(self):
+        main = "int width = 32; void set();\nint main() { set(); reverse<<<1, width>>>(nullptr); }\n"
+        self.write("app/gpu/kernel.cu", KERNEL + main)
+        self.write("app/main.cpp", "extern int width;\nvoid set() { width = 80; }\n")
+        self.assertEqual(blocks(self.report("app", status=1)), [(80, "launch")])
+
     def test_block_comes_from_a_function_of_another_file(self):
         self.write("app/gpu/kernel.cu", KERNEL + "int width();\n" + ONE_WARP.replace("32", "width()"))
         self.write("app/main.cpp", "int width() { return 3 * 16; }\n")

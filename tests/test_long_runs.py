@@ -29,6 +29,16 @@ SEARCH = """__global__ void best(const float* in, float* out) {
 }
 void launch(const float* in, float* out) { best<<<1, 256>>>(in, out); }
 """
+NESTED = """__global__ void walk(const unsigned* in, int* out) {
+  __shared__ unsigned seen[256];
+  seen[threadIdx.x] = 0;
+  for (unsigned a = 0; in[a] != 0; ++a)
+    for (unsigned b = 0; in[a + b] != 0; ++b)
+      for (unsigned c = 0; in[a + b + c] != 0; ++c) seen[threadIdx.x] = seen[threadIdx.x] * 3 + 1;
+  out[threadIdx.x] = seen[0];
+}
+void launch(const unsigned* in, int* out) { walk<<<1, 64>>>(in, out); }
+"""
 UNLIMITED = ["--max-steps=99999999999999", "--no-cache"]
 
 
@@ -61,6 +71,11 @@ class LongRuns(InFolder):
         report = self.report("--fixes=none", self.write("a.cu", SEARCH), status=1)
         self.assert_has(report["kernels"][0], status="analysed", samples_cut_short=True)
         self.assertEqual([(f["rule"], f["line"]) for f in report["findings"]], [("smem-missing-barrier", 11)])
+
+    def test_code_after_nested_loops_on_data_is_run(self):
+        report = self.report("--fixes=none", self.write("a.cu", NESTED), status=1)
+        self.assert_has(report["kernels"][0], status="analysed", samples_cut_short=True)
+        self.assertEqual({f["rule"] for f in report["findings"]}, {"smem-missing-barrier"})
 
     def test_address_that_moves_on_is_not_sampled_away(self):
         text = SEARCH.replace("    scores[threadIdx.x] = in[", "    scores[threadIdx.x + round / 30000] = in[")

@@ -11,6 +11,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace smemlint::driver {
 namespace {
@@ -24,12 +25,14 @@ project::Job withHostView(project::Job job) {
 }
 
 /// By their names on the host. Other files are not worth a parse for kernels in which no rule could find anything.
-std::set<std::string> kernelsThatMatter(cuda::ParsedFile& file, const project::Job& job) {
+std::set<std::string> kernelsThatMatter(const cuda::ParsedFile& file, const project::Job& job) {
   lower::Bystanders bystanders(file.index, file.brokenFunctions);
+  // Looking changes the code, and later steps need it as it was generated.
+  const auto copy = llvm::CloneModule(*file.module);
   std::set<std::string> names;
   for (const cuda::ParsedKernel& each : file.kernels)
     if (!each.error && job.selection.kernels.match(each.kernel.plainName) &&
-        (job.selection.followsGlobalMemory() || !bystanders.hintsOf(each.kernel, *file.module)))
+        (job.selection.followsGlobalMemory() || !bystanders.hintsOf(each.kernel, *copy)))
       names.insert(mark::hostNameOf(each.kernel.mangled));
   return names;
 }

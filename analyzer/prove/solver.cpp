@@ -10,7 +10,7 @@ namespace {
 
 /// Setting up a question takes about as long as this many units.
 constexpr uint64_t Overhead = 3'000;
-/// No formula of the public programs that has more gates than this allows has been decided within the limit.
+/// On public programs, Z3 decides no formula that has more gates than the limit allows at this rate.
 constexpr uint64_t UnitsForGate = 15;
 
 uint64_t resourcesOf(const z3::solver& solver) {
