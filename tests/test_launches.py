@@ -68,6 +68,33 @@ class AcrossFiles(InFolder):
         self.write("app/main.cpp", "extern int width;\nvoid set() { width = 80; }\n")
         self.assertEqual(blocks(self.report("app", status=1)), [(80, "launch")])
 
+    def test_what_other_files_say_of_a_launch(self):
+        sweep = "for (int b = 32; b <= 64; b *= 2)"
+        start = "reverse<<<1, b>>>(nullptr);"
+        member = "struct C { static inline int b = 64; }; void load();"
+        out = "void get(int* b); void log();"
+        for declared, defined, body, widths in (
+            ("extern const int most;", "const int most = 32;", f"for (int b = 32; b <= most; b *= 2) {start}", [32]),
+            ("bool fits(int);", "bool fits(int b) { return b < 64; }", f"{sweep} if (fits(b)) {start}", [32]),
+            ("void check(int);", "void check(int b) { if (b > 32) exit(1); }", f"{sweep} {{ check(b); {start} }}", [32]),
+            ("void die();", "void die() { exit(1); }", f"{sweep} {{ if (b > 32) die(); {start} }}", [32]),
+            ("int steps();", "int steps() { return 2; }", f"for (int b = 32; b <= 32 * steps(); b *= 2) {start}", [32, 64]),
+            (member, "", f"int b = C::b; {start}", [64]),
+            (member, "void load() { C::b = 96; }", f"load(); int b = C::b; {start}", [96]),
+            (out, "void get(int* b) { *b = 96; } void log() {}", f"int b; get(&b); log(); {start}", [96]),
+        ):
+            with self.subTest(body=body):
+                self.write("app/include/run.h", f"#include <stdlib.h>\n{declared}\n")
+                self.write("app/gpu/kernel.cu", f'#include "run.h"\n{SAFE}int main() {{ {body} }}\n')
+                self.write("app/main.cpp", f'#include "run.h"\n{defined}\n')
+                self.assertEqual(blocks(self.report("app", status=0)), [(width, "launch") for width in widths])
+
+    def test_library_gets_its_block_through_a_parameter_of_another_file(self):
+        launcher = "void get(int* b);\nvoid run(float* data) { int b; get(&b); reverse<<<1, b>>>(data); }\n"
+        self.write("app/gpu/kernel.cu", SAFE + launcher)
+        self.write("app/main.cpp", "void get(int* b) { *b = 96; }\n")
+        self.assertEqual(blocks(self.report("app", status=0)), [(96, "launch")])
+
     def test_block_comes_from_a_function_of_another_file(self):
         self.write("app/gpu/kernel.cu", KERNEL + "int width();\n" + ONE_WARP.replace("32", "width()"))
         self.write("app/main.cpp", "int width() { return 3 * 16; }\n")

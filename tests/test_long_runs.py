@@ -92,6 +92,12 @@ class LongRuns(InFolder):
                     {edit["file"] for edit in finding["fixes"][0]["edits"]}, {"inner.cuh"}, json.dumps(finding)
                 )
 
+    def test_fix_that_moves_the_launch_and_its_lambda(self):
+        text = RACY.replace("__global__ void reverse(int* out)", "template <class F> __global__ void reverse(int* out, F)")
+        text = text.replace(">>>(out)", ">>>(out, [] __device__() {})")
+        (finding,) = self.report(self.write("a.cu", text), status=1)["findings"]
+        self.assertIn("__syncthreads", finding["fixes"][0]["edits"][0]["text"])
+
     def test_benchmark_names_the_percentiles_and_the_phases(self):
         options = ["--cold", "--runs=1", f"--smemlint={program.PROGRAM}", *program.BUNDLED]
         text = self.call(sys.executable, program.ROOT / "tools/benchmark", *options, "clean.cu", "racy.cu").stdout

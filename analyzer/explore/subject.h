@@ -20,7 +20,7 @@ struct Subject {
   }
   /// With a race in hand there is no proof to spend more on.
   prove::Effort effort(bool hasRace = false) const {
-    constexpr prove::Effort ByDefault{.question = 250'000, .total = 1'200'000};
+    constexpr prove::Effort ByDefault{.question = 250'000, .total = 1'200'000, .isForSearch = true};
     constexpr uint64_t HardQuestions = 5;
     return settings.prove && !hasRace ? prove::Effort{settings.solverLimit, HardQuestions * settings.solverLimit}
                                       : ByDefault;

@@ -48,6 +48,18 @@ bool concerns(const Finding& finding, const std::string& kernel) {
   return finding.kernel == kernel || llvm::is_contained(finding.alsoIn, kernel);
 }
 
+/// A lambda among a template's arguments is named by its line, which an edit may move.
+void restoreNames(Report& edited, const Report& original) {
+  std::map<std::string, std::string> byMangled;
+  for (const KernelReport& entry : original.kernels) byMangled[entry.kernel.mangled] = entry.kernel.name;
+  std::map<std::string, std::string> earlier;
+  for (KernelReport& entry : edited.kernels)
+    if (!entry.kernel.mangled.empty() && byMangled.contains(entry.kernel.mangled))
+      entry.kernel.name = earlier[entry.kernel.name] = byMangled.at(entry.kernel.mangled);
+  for (Finding& finding : edited.findings)
+    if (earlier.contains(finding.kernel)) finding.kernel = earlier.at(finding.kernel);
+}
+
 class FixSearch {
 public:
   FixSearch(std::vector<Finding>& findings, const Analysed& file)
@@ -114,6 +126,7 @@ private:
     edited.verifiesEdit = true;
     for (const auto& [path, draft] : drafts) edited.unsaved[sources::realPathOf(path)] = draft.text();
     auto [outline, report] = file.analyse(edited, wanted, areOfDeviceCode(drafts) ? &drafts : nullptr);
+    restoreNames(report, file.report);
     return {drafts, std::move(outline), std::move(report)};
   }
 

@@ -38,6 +38,8 @@ struct Observations {
   llvm::SetVector<ObjectId> sharedWithCallbacks;   ///< With the functions that libraries have been given.
   bool callsUnknownFunction = false;               ///< Of a type that is not known either.
   llvm::SetVector<const llvm::Function*> decisive; ///< They have no body, and may have exited or launched.
+  /// Functions without a body that may exit on bad values, each with the number of launches before its first call.
+  llvm::MapVector<const llvm::Function*, size_t> possibleChecks;
   /// Branches that variables with known values decided, each with the way that it went and the last condition.
   llvm::MapVector<std::pair<const llvm::Instruction*, const llvm::BasicBlock*>, Term> decided;
   bool capturesStreams = false;

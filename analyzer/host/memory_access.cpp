@@ -31,6 +31,14 @@ bool isLibraryVariable(const Object& object) {
   return variable && variable->isDeclaration() && variable->hasAttribute(mark::Library) && !variable->isThreadLocal();
 }
 
+/// The function that the bytes were given to stays their cause.
+Cause afterSideEffect(llvm::ArrayRef<Piece> pieces, const llvm::GlobalValue* function) {
+  for (const Piece& piece : pieces)
+    if (const Cause earlier = piece.filling ? piece.filling->origin.cause : Cause(); earlier.undefined)
+      return {earlier.undefined, earlier.hasSideEffect || earlier.undefined != function};
+  return {nullptr, true};
+}
+
 } // namespace
 
 // An index that is not known selects among the entries of a short table.
@@ -203,7 +211,9 @@ void Memory::forget(State& state, ObjectId object, Origin origin, int64_t start,
   // Bytes that nothing has looked at are as unknown as they can be.
   const auto pieces = Bytes::overlapping(contentsOf(state, object), start, end);
   const Filling* only = pieces.size() == 1 ? pieces.front().filling : nullptr;
-  if (only && only->kind == Filling::Kind::Unknown && !only->observed && (only->origin == origin || origin == Lost))
+  if (origin.cause.hasSideEffect) origin.cause = afterSideEffect(pieces, origin.cause.undefined);
+  if (only && only->kind == Filling::Kind::Unknown && !only->observed &&
+      ((only->origin == origin && only->origin.cause == origin.cause) || origin == Lost))
     return;
   blur(state, {nullptr, object, terms.constant(start)}, end - start, origin, {});
 }

@@ -81,9 +81,15 @@ bool looksLikeComplaint(const Call& call) {
   const llvm::BasicBlock* block = call.site ? call.site->getParent() : nullptr;
   if (const auto* invoke = llvm::dyn_cast_or_null<llvm::InvokeInst>(call.site)) block = invoke->getNormalDest();
   const llvm::BasicBlock* before = block ? call.site->getParent()->getSinglePredecessor() : nullptr;
-  return before && call.state.path && call.type().getReturnType()->isVoidTy() &&
-         llvm::isa<llvm::BranchInst>(before->getTerminator()) && !before->getSingleSuccessor() &&
-         llvm::is_contained(llvm::successors(before), block->getSingleSuccessor());
+  return before && call.type().getReturnType()->isVoidTy() && llvm::isa<llvm::BranchInst>(before->getTerminator()) &&
+         !before->getSingleSuccessor() && llvm::is_contained(llvm::successors(before), block->getSingleSuccessor());
+}
+
+/// As in `require(threads <= 32, "too many")`: it is given values, and has nothing to write or to return.
+bool looksLikeCheck(const Call& call) {
+  const auto isValue = [&](unsigned index) { return !call.arguments[index]->hasPointer || isOnlyRead(call, index); };
+  return call.type().getReturnType()->isVoidTy() && !call.type().isVarArg() && !call.arguments.empty() &&
+         llvm::all_of(llvm::seq<unsigned>(call.arguments.size()), isValue);
 }
 
 void writeThroughArguments(Call& call, Origin origin, bool keepsPointers) {
@@ -182,13 +188,15 @@ Term callUnknown(Call& call, Origin origin) {
   if (call.callee && hasMark(*call.callee, mark::Accessor) && origin == Unseen) return callAccessor(call, origin);
   writeThroughArguments(call, origin, !isLibrary);
   meetCallbacks(host, call.state);
-  if (!isLibrary && looksLikeComplaint(call)) {
+  if (call.callee && !isLibrary && (looksLikeCheck(call) || looksLikeComplaint(call)))
+    host.seen.possibleChecks.try_emplace(call.callee, host.seen.launches.size());
+  if (!isLibrary && call.state.path && looksLikeComplaint(call)) {
     if (call.callee) host.seen.decisive.insert(call.callee);
     call.state.path = host.paths.assume(call.state.path, host.terms.unknown(Unseen, Flag, call.state.path->exact));
   }
   if (!isLibrary) {
     Origin sideEffect = call.callee ? origin : Lost;
-    sideEffect.cause.isSideEffect = true;
+    sideEffect.cause.hasSideEffect = true;
     runEscapedFunctions(host, call.state);
     forgetVariables(host, call.state, call.callee ? changeableFromOutside(host) : host.references.written(),
                     sideEffect);

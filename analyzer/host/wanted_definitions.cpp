@@ -5,7 +5,7 @@
 namespace smemlint::host {
 namespace {
 
-std::vector<Cause> causesInLaunches(Interpreter& host) {
+std::vector<Cause> causesInLaunches(Interpreter& host, bool hasMain) {
   std::vector<Cause> causes;
   llvm::DenseSet<Term> ofValues;
   llvm::DenseSet<Term> ofGuards;
@@ -15,9 +15,9 @@ std::vector<Cause> causesInLaunches(Interpreter& host) {
       const Term part = pending.back();
       pending.pop_back();
       if (part->newest == 0 || !seen.insert(part).second) continue;
-      // A guard tells of the launch's values only if it was computed from some.
-      if (part->op == HostOp::Unseen && !part->pointer && part->cause.undefined && !(isGuard && part->operands.empty()))
-        causes.push_back(part->cause);
+      // A library's guards are mostly about what its callers pass, which stays unknown.
+      if (part->op == HostOp::Unseen && !part->pointer && (!isGuard || hasMain || !part->operands.empty()))
+        causes.push_back({part->cause.undefined, part->cause.hasSideEffect && !isGuard});
       for (size_t index = 0; index < part->operands.size(); ++index) pending.push_back(part->operand(index));
     }
   };
@@ -37,10 +37,12 @@ std::set<std::string> wantedDefinitions(Interpreter& host, bool hasMain, bool is
   Globals wanted;
   wanted.insert_range(host.seen.decisive);
   bool wantsAll = isAstray;
-  for (const Cause& cause : causesInLaunches(host)) {
-    wantsAll |= cause.isSideEffect;
-    if (!cause.isSideEffect) wanted.insert(cause.undefined);
+  for (const Cause& cause : causesInLaunches(host, hasMain)) {
+    wantsAll |= cause.hasSideEffect;
+    if (cause.undefined) wanted.insert(cause.undefined);
   }
+  for (const auto& [check, launchesBefore] : host.seen.possibleChecks)
+    if (hasMain && launchesBefore < host.seen.launches.size()) wanted.insert(check);
   // Without `main`, unseen callers can do whatever a definition might rule out.
   if (wantsAll && hasMain) {
     wanted.insert_range(host.seen.undefinedCalled);

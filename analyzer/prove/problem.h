@@ -71,6 +71,7 @@ struct Question {
 struct Effort {
   uint64_t question = 0;
   uint64_t total = 0;
+  bool isForSearch = false; ///< Many small questions, where a proof has a few hard ones.
 };
 
 enum class Verdict : uint8_t {

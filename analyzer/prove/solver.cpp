@@ -41,13 +41,15 @@ uint64_t gatesOf(const Term& formula) {
   return gates;
 }
 
-z3::solver newSolver(z3::context& context) {
+z3::solver newSolver(z3::context& context, bool isForSearch) {
   z3::params shifts(context);
   shifts.set("mul2concat", true);
   const z3::tactic simplify = z3::with(z3::tactic(context, "simplify"), shifts);
   z3::tactic tactic = simplify;
   for (const char* step : {"propagate-values", "solve-eqs", "elim-uncnstr", "ackermannize_bv"})
     tactic = tactic & z3::tactic(context, step);
+  // Within a small limit, the general core takes half the time of the SAT solver, and decides more.
+  if (isForSearch) return (tactic & simplify & z3::tactic(context, "smt")).mk_solver();
   return (tactic & simplify & z3::tactic(context, "bit-blast") & z3::tactic(context, "sat")).mk_solver();
 }
 
@@ -56,7 +58,7 @@ z3::solver newSolver(z3::context& context) {
 Verdict Solver::check(const Term& formula) {
   if (formula.is_false() || refuted.contains(formula.id())) return Verdict::Impossible;
   if (isSpent()) return Verdict::Unknown;
-  if (!solver) solver = newSolver(context);
+  if (!solver) solver = newSolver(context, effort.isForSearch);
   const uint64_t limit = std::min(effort.question, effort.total);
   if (gatesOf(formula) * UnitsForGate > effort.question) {
     effort.total -= limit;

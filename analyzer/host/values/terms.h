@@ -21,10 +21,12 @@ namespace smemlint::host {
 struct Node;
 using Term = const Node*;
 
-/// The function or variable without a definition that makes a value unknown, if one does.
+/// What makes a value unknown for lack of a definition.
 struct Cause {
-  const llvm::GlobalValue* undefined = nullptr;
-  bool isSideEffect = false; ///< Any such function would have had it.
+  const llvm::GlobalValue* undefined = nullptr; ///< The variable that it is, or the function that gives it.
+  bool hasSideEffect = false;                   ///< Some other function may have changed it, without being given it.
+
+  bool operator==(const Cause&) const = default;
 };
 
 struct Node : HostNode {

@@ -27,6 +27,11 @@ void feed(clang::Decl& declaration, clang::CodeGenerator& generator, TopLevel::F
     for (auto* member : llvm::cast<clang::DeclContext>(declaration).decls()) feed(*member, generator, wanted);
     return;
   }
+  // A class defines its inline static members.
+  if (auto* record = dyn_cast<clang::CXXRecordDecl>(&declaration);
+      record && isUserCode(*record) && !record->isInvalidDecl() && !record->isDependentContext())
+    for (auto* member : record->decls())
+      if (isa<clang::VarDecl, clang::CXXRecordDecl>(member)) feed(*member, generator, wanted);
   if (declaration.isInvalidDecl() || !isa<clang::FunctionDecl, clang::VarDecl>(declaration)) return;
   if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration))
     if (variable->hasInit() && variable->getInit()->containsErrors()) return;

@@ -93,6 +93,10 @@ std::unique_ptr<llvm::Module> generate(clang::CompilerInstance& compiler, TopLev
   }
   std::ranges::reverse(own);
   const Functions launchers = launchersAmong(own);
+  // The device's parse has made every constant its own, of which the host would get a copy without the value.
+  for (clang::VarDecl* variable : declarations.variables)
+    if (const auto* side = variable->getAttr<clang::CUDAConstantAttr>(); side && side->isImplicit())
+      variable->dropAttr<clang::CUDAConstantAttr>();
 
   clang::CodeGenOptions options = compiler.getCodeGenOpts();
   options.OptimizationLevel = 0;
