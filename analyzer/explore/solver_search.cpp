@@ -14,9 +14,7 @@ namespace {
 using Kind = prove::Question::Kind;
 
 constexpr Unknowns OfLaunch = unknown::Arguments | unknown::BlockIndex | unknown::Grid | unknown::Pointers;
-/// The replays of a proof share the steps of one long run. Others get fewer once they have taken twice this many.
 constexpr uint64_t ReplaySteps = 2'000'000;
-constexpr uint64_t LateReplaySteps = 400'000;
 constexpr size_t MaxBlocksProvedInTurn = 11;
 constexpr size_t MaxPreconditions = 3;
 /// After this many questions that stay open, a proof stops looking for a witness.
@@ -125,11 +123,10 @@ Campaign& SolverSearch::campaignOf(const Dim3& block) {
 
 bool SolverSearch::confirm(prove::Prover& prover, const prove::Question& question) {
   const auto replay = [&](const std::optional<prove::Inputs>& inputs) {
-    const uint64_t all = subject.settings.prove ? subject.settings.maxSteps : 2 * ReplaySteps;
-    const uint64_t left = all - std::min(replayedSteps, all);
-    const uint64_t steps =
-        subject.settings.prove ? std::max(left, ReplaySteps) : std::clamp(left, LateReplaySteps, ReplaySteps);
-    auto run = inputs ? campaign.replay(*inputs, steps) : std::nullopt;
+    // The replays of a proof share the steps of one long run.
+    const uint64_t left = subject.settings.maxSteps - std::min(replayedSteps, subject.settings.maxSteps);
+    auto run =
+        inputs ? campaign.replay(*inputs, std::max(subject.settings.prove ? left : 0, ReplaySteps)) : std::nullopt;
     replayedSteps += run ? run->result.steps : 0;
     return run && shows(*run, question) ? run : std::nullopt;
   };

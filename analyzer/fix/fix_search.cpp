@@ -90,12 +90,12 @@ private:
     return std::nullopt;
   }
 
-  /// Then the launches stay as they are.
+  /// Then the launches stay as they are. That goes without saying for a barrier or a wait.
   bool areOfDeviceCode(const Drafts& drafts) const {
     for (const auto& [path, draft] : drafts)
       for (const Draft::Change& change : draft.changes()) {
         const auto holdsIt = [&](const Statement& each) {
-          return !each.runsOnHost && each.begin.file == path && each.begin.line <= change.line &&
+          return !each.runsOnHost && each.function.file == path && each.function.line <= change.line &&
                  change.line <= each.end.line;
         };
         if (StringRef(change.before).contains("<<<") ||
@@ -120,12 +120,14 @@ private:
 
   Attempt analyse(const Drafts& drafts, const KernelFilter& wanted, Aim aim) const {
     Settings edited = file.settings;
-    if (aim == Aim::Proof && !std::exchange(edited.prove, true)) edited.solverLimit = SolverLimitForEdit;
+    if (aim != Aim::Proof || !std::exchange(edited.prove, true))
+      edited.solverLimit = std::min(edited.solverLimit, SolverLimitForEdit);
     edited.digestsValues = aim != Aim::Ordering && aim != Aim::Proof;
     edited.fixes = FixEffort::None;
     edited.verifiesEdit = true;
     for (const auto& [path, draft] : drafts) edited.unsaved[sources::realPathOf(path)] = draft.text();
-    auto [outline, report] = file.analyse(edited, wanted, areOfDeviceCode(drafts) ? &drafts : nullptr);
+    auto [outline, report] =
+        file.analyse(edited, wanted, !edited.digestsValues || areOfDeviceCode(drafts) ? &drafts : nullptr);
     restoreNames(report, file.report);
     return {drafts, std::move(outline), std::move(report)};
   }
@@ -230,6 +232,17 @@ private:
                                            [](const KernelReport& each) { return each.races == Races::NoneProved; });
   }
 
+  /// A race that a proof has found may need all of its effort to be found again. Only an edit that has passed the other
+  /// tests gets that, and the attempt then has the new report.
+  bool withstandsProof(Attempt& attempt, const Finding& finding, const std::optional<std::string>& owner) {
+    if (!file.settings.prove) return true;
+    const KernelFilter wanted = [&](const std::string& name) { return !owner || name == *owner; };
+    if (!affords(wanted)) return false;
+    attempt = analyse(attempt.drafts, wanted, Aim::Proof);
+    return removes(attempt, finding) &&
+           !regressionIn(attempt.report, everyKernel ? *everyKernel : file.report, attempt.drafts, Change::Other);
+  }
+
   size_t unsureBarriersOf(const std::string& kernel) const {
     size_t most = 0;
     for (const KernelReport& entry : (everyKernel ? *everyKernel : file.report).kernels)
@@ -244,7 +257,9 @@ private:
       if (!result || !removes(*result, finding)) continue;
       const bool needsMore = result->regression.has_value();
       result = followUp(std::move(*result), owner, MaxFollowUps);
-      if (!result || !holdsForAllInputs(*result, finding)) continue;
+      if (!result || !holdsForAllInputs(*result, finding) ||
+          !withstandsProof(*result, finding, needsMore ? std::nullopt : owner))
+        continue;
       proposal.message += " orders them";
       if (needsMore) {
         proposal.message += "; the fix also orders the accesses that then turn out to race";
