@@ -56,6 +56,13 @@ class AcrossFiles(InFolder):
         self.write("app/gpu/kernel.cu", SAFE + LAUNCHER)
         self.assert_has(self.lint_beside_huge(MAIN, status=2)["files"][0], status="failed")
 
+    def test_other_instantiations_of_a_header_are_not_parsed(self):
+        start = "template <int N> void start(float* data) { reverse<N><<<1, N>>>(data); }\n"
+        self.write("app/gpu/all.cuh", "template <int N> " + SAFE + start)
+        instance = '#include "all.cuh"\ntemplate void start<64>(float*);\n'
+        self.write("app/gpu/kernel.cu", instance)
+        self.assertEqual(blocks(self.lint_beside_huge(instance.replace("64", "32"), status=0)), [(64, "launch")])
+
     def test_definitions_that_no_launch_rests_on_are_not_parsed(self):
         main = "int width(); int check();\nint main() { reverse<<<1, width()>>>(nullptr); return check(); }\n"
         self.write("app/gpu/kernel.cu", KERNEL + main)

@@ -25,6 +25,7 @@ constexpr Budget Quick{.analyses = 10, .steps = 4'000'000};
 constexpr Budget Thorough{.analyses = 500, .steps = 2'000'000'000};
 /// Lowering a kernel takes about as long as this many steps.
 constexpr uint64_t StepsForKernel = 50'000;
+constexpr uint64_t StepsForProof = 250'000;
 constexpr unsigned SolverLimitForEdit = 1'000'000;
 /// Of an array's waste: what a layout must save if it leaves the finding.
 constexpr uint64_t LesseningPercent = 50;
@@ -105,10 +106,10 @@ private:
     return true;
   }
 
-  bool affords(const KernelFilter& wanted) {
+  bool affords(const KernelFilter& wanted, uint64_t stepsForKernel = StepsForKernel) {
     uint64_t steps = 0;
     for (const KernelReport& entry : file.report.kernels)
-      if (wanted(entry.kernel.plainName)) steps += entry.steps + StepsForKernel;
+      if (wanted(entry.kernel.plainName)) steps += entry.steps + stepsForKernel;
     if (analyses == budget.analyses || steps > budget.steps) {
       exhausted = true;
       return false;
@@ -228,8 +229,9 @@ private:
         llvm::all_of(finding.pairs, std::mem_fn(&RacePlaces::staysInWarp)))
       return true;
     const KernelFilter wanted = [&](const std::string& name) { return own.contains(name); };
-    return affords(wanted) && llvm::all_of(analyse(attempt.drafts, wanted, Aim::Proof).report.kernels,
-                                           [](const KernelReport& each) { return each.races == Races::NoneProved; });
+    return affords(wanted, StepsForProof) &&
+           llvm::all_of(analyse(attempt.drafts, wanted, Aim::Proof).report.kernels,
+                        [](const KernelReport& each) { return each.races == Races::NoneProved; });
   }
 
   /// A race that a proof has found may need all of its effort to be found again. Only an edit that has passed the other

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <memory_resource>
 #include <unordered_set>
 
 namespace smemlint::inline model {
@@ -65,7 +66,11 @@ Number apply(HostOp op, Number literal, Number a, Number b) {
   }
 }
 
-Number valueOf(const HostNode& node, const Bindings& bindings, Bindings& memo) {
+using Memo = std::pmr::unordered_map<const HostNode*, Number>;
+/// Enough for most expressions, of which a search evaluates millions.
+using Scratch = std::array<std::byte, 8192>;
+
+Number valueOf(const HostNode& node, const Bindings& bindings, Memo& memo) {
   if (node.op == HostOp::Constant) return node.value;
   if (const auto bound = bindings.find(&node); bound != bindings.end()) return bound->second;
   if (node.isUnknown()) return Undefined;
@@ -142,13 +147,18 @@ HostExpression hostOr(const HostExpression& left, const HostExpression& right) {
 }
 
 Number evaluate(const HostExpression& expression, const Bindings& bindings) {
-  Bindings memo;
+  Scratch scratch;
+  std::pmr::monotonic_buffer_resource memory(scratch.data(), scratch.size());
+  Memo memo(&memory);
   return valueOf(*expression, bindings, memo);
 }
 
 std::vector<const HostNode*> nodesOf(const HostExpression& expression, const Bindings& bindings) {
   std::vector<const HostNode*> nodes{expression.get()};
-  std::unordered_set<const HostNode*> seen{expression.get()};
+  Scratch scratch;
+  std::pmr::monotonic_buffer_resource memory(scratch.data(), scratch.size());
+  std::pmr::unordered_set<const HostNode*> seen(&memory);
+  seen.insert(expression.get());
   for (size_t next = 0; next < nodes.size(); ++next) {
     if (nodes[next]->isUnknown() || bindings.contains(nodes[next])) continue;
     for (const auto& operand : nodes[next]->operands)

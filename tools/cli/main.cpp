@@ -94,6 +94,8 @@ int main(int count, const char** arguments) {
   // Runs and solvers take and free large blocks in quick turns, which glibc would each time return to the system.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  // A thread's heap would otherwise grow by one system call for every few pages.
+  mallopt(M_TOP_PAD, 64 << 20);
   mallopt(M_MXFAST, 0);
 #endif
   auto line = smemlint::cli::readCommandLine({arguments, static_cast<size_t>(count)});

@@ -42,13 +42,11 @@ class SolverSearch {
 public:
   SolverSearch(HostTape& tape, std::vector<Index> roots, const std::vector<const HostNode*>& free, Bindings& bindings)
       : tape(tape), roots(std::move(roots)), entries(tape.below(this->roots)), bindings(bindings) {
-    for (const Index index : entries) {
-      const HostNode* node = tape[index].variable;
-      if (!node) continue;
-
-      if (const auto place = std::ranges::find(free, node); place != free.end())
-        variables[place - free.begin()].index = index;
-    }
+    std::unordered_map<const HostNode*, Index> indices;
+    for (const Index index : entries)
+      if (tape[index].variable) indices[tape[index].variable] = index;
+    for (const HostNode* node : free)
+      if (const auto own = indices.extract(node)) variables.push_back({own.mapped()});
     tape.bind(entries, bindings);
   }
 
@@ -64,11 +62,12 @@ public:
   /// From a solution, moves each variable in turn as near to its wanted value as those before it allow.
   void approach(const Bindings& wanted) {
     Bindings result = wanted;
-    for (auto& entry : variables) entry.second.settled = false;
-    for (auto& [order, variable] : variables) {
+    for (Variable& variable : variables) variable.settled = false;
+    for (Variable& variable : variables) {
       const HostNode* node = tape[variable.index].variable;
       variable.settled = true;
-      if (!moveTo(variable, wanted.at(node))) moveNear(variable, wanted.at(node));
+      const Number value = wanted.at(node);
+      if (tape[variable.index].value != value && !moveTo(variable, value)) moveNear(variable, value);
       result[node] = tape[variable.index].value;
     }
     bindings = std::move(result);
@@ -98,12 +97,12 @@ private:
   bool moveTo(Variable& variable, Number value) {
     std::vector<std::pair<Number, bool>> before;
     before.reserve(variables.size());
-    for (const auto& entry : variables) before.emplace_back(tape[entry.second.index].value, entry.second.settled);
+    for (const Variable& each : variables) before.emplace_back(tape[each.index].value, each.settled);
     assign(variable, value);
     work = MaxWork - RepairWork;
     const bool solved = run();
     auto old = before.begin();
-    for (auto& [order, each] : variables) {
+    for (Variable& each : variables) {
       if (!solved && tape[each.index].value != old->first) assign(each, old->first);
       each.settled = old++->second;
     }
@@ -133,13 +132,14 @@ private:
 
   /// Makes the best change to one variable of a failing constraint, if any helps or at least moves the failure.
   bool improve(Index root) {
-    const auto own = tape.below(std::array{root});
+    std::vector<Index>& own = entriesOfRoots[root];
+    if (own.empty()) own = tape.below(std::array{root});
     const unsigned before = distance();
     const unsigned ideal = before - tape[root].distance[1];
     std::pair best(before, false);
     std::optional<std::pair<Variable*, Number>> chosen;
     std::optional<std::pair<Variable*, Number>> sideways;
-    for (auto& [order, variable] : variables) {
+    for (Variable& variable : variables) {
       if (best <= std::pair(ideal, false) || work > MaxWork) break;
       if (variable.settled || !std::ranges::binary_search(own, variable.index)) continue;
       const Number original = tape[variable.index].value;
@@ -165,7 +165,8 @@ private:
   HostTape& tape;
   std::vector<Index> roots;
   std::vector<Index> entries;
-  std::map<size_t, Variable> variables; ///< In the caller's order.
+  std::vector<Variable> variables; ///< In the caller's order.
+  std::unordered_map<Index, std::vector<Index>> entriesOfRoots;
   Bindings& bindings;
   size_t work = 0;
 };

@@ -155,6 +155,12 @@ std::vector<std::string> Neighbours::candidatesFor(const std::string& name) {
   return candidatesByName[name] = found;
 }
 
+// Large libraries spread a header's instantiations over many files, which have no code of their own to call each other.
+bool Neighbours::areOfOnePattern(const std::string& one, const std::string& other) {
+  const auto hasCode = [&](const std::string& path) { return read(path).text.find('{') != std::string::npos; };
+  return !hasCode(one) && !hasCode(other) && includedBy(one) == includedBy(other);
+}
+
 std::vector<std::string> Neighbours::usersOf(const std::string& name, const std::string& definer, bool withoutMain) {
   const std::vector<std::string> candidates = candidatesFor(name);
   const auto defines = [&](const std::string& source) { return has(source, &Symbols::defined, name); };
@@ -162,7 +168,7 @@ std::vector<std::string> Neighbours::usersOf(const std::string& name, const std:
   for (const std::string& source : candidates) {
     if (source == definer || (withoutMain && symbolsOf(source).defined.contains("main")) ||
         symbolsOf(source).defined.contains(name) || !meanTheSame(name, source, definer) ||
-        !has(source, &Symbols::used, name) || withHeaders(source).contains(definer))
+        !has(source, &Symbols::used, name) || withHeaders(source).contains(definer) || areOfOnePattern(source, definer))
       continue;
     const auto isNearer = [&](const std::string& other) {
       return sharedLevels(other, source) > sharedLevels(definer, source) && other != source && defines(other);
