@@ -83,9 +83,19 @@ class AcrossFiles(InFolder):
         for declared, defined, body, widths in (
             ("extern const int most;", "const int most = 32;", f"for (int b = 32; b <= most; b *= 2) {start}", [32]),
             ("bool fits(int);", "bool fits(int b) { return b < 64; }", f"{sweep} if (fits(b)) {start}", [32]),
-            ("void check(int);", "void check(int b) { if (b > 32) exit(1); }", f"{sweep} {{ check(b); {start} }}", [32]),
+            (
+                "void check(int);",
+                "void check(int b) { if (b > 32) exit(1); }",
+                f"{sweep} {{ check(b); {start} }}",
+                [32],
+            ),
             ("void die();", "void die() { exit(1); }", f"{sweep} {{ if (b > 32) die(); {start} }}", [32]),
-            ("int steps();", "int steps() { return 2; }", f"for (int b = 32; b <= 32 * steps(); b *= 2) {start}", [32, 64]),
+            (
+                "int steps();",
+                "int steps() { return 2; }",
+                f"for (int b = 32; b <= 32 * steps(); b *= 2) {start}",
+                [32, 64],
+            ),
             (member, "", f"int b = C::b; {start}", [64]),
             (member, "void load() { C::b = 96; }", f"load(); int b = C::b; {start}", [96]),
             (out, "void get(int* b) { *b = 96; } void log() {}", f"int b; get(&b); log(); {start}", [96]),

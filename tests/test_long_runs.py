@@ -93,7 +93,9 @@ class LongRuns(InFolder):
                 )
 
     def test_fix_that_moves_the_launch_and_its_lambda(self):
-        text = RACY.replace("__global__ void reverse(int* out)", "template <class F> __global__ void reverse(int* out, F)")
+        text = RACY.replace(
+            "__global__ void reverse(int* out)", "template <class F> __global__ void reverse(int* out, F)"
+        )
         text = text.replace(">>>(out)", ">>>(out, [] __device__() {})")
         (finding,) = self.report(self.write("a.cu", text), status=1)["findings"]
         self.assertIn("__syncthreads", finding["fixes"][0]["edits"][0]["text"])

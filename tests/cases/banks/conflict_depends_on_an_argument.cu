@@ -4,6 +4,7 @@
 __global__ void column(int pitch) {
   extern __shared__ float s[];
   // note: "32-way when 'pitch' is a multiple of 32, none when it is odd"
+  // expect: note smem-race "both write 's[0]'"
   s[threadIdx.x * pitch] = 1; // expect: note smem-bank-conflict
 }
 
