@@ -71,27 +71,34 @@ std::optional<Subscript> Spelling::typeOnlyOf(const clang::DeclaratorDecl& array
   return type.text.find_first_of("{\r\n") == std::string::npos ? std::optional(std::move(type)) : std::nullopt;
 }
 
-std::optional<SourceLocation> Spelling::unfollowedMentionOf(const clang::DeclaratorDecl& declaration) const {
-  const auto [file, offset] = sources.getDecomposedLoc(declaration.getLocation());
+llvm::ArrayRef<Spelling::Occurrence> Spelling::occurrencesOf(llvm::StringRef name, clang::FileID file) const {
+  const auto [entry, added] = occurrences.try_emplace(file);
+  if (!added) return entry->second[name];
   const llvm::StringRef text = sources.getBufferData(file);
   clang::Lexer lexer(sources.getLocForStartOfFile(file), language, text.begin(), text.begin(), text.end());
+  Occurrence next;
+  for (clang::Token token; !lexer.LexFromRawLexer(token);) {
+    next.offset = sources.getFileOffset(token.getLocation());
+    if (token.isAtStartOfLine()) next.inMacro = text.substr(next.offset).ltrim("# \t").starts_with("define");
+    if (token.is(clang::tok::raw_identifier)) entry->second[token.getRawIdentifier()].push_back(next);
+    next.isMember = token.isOneOf(clang::tok::period, clang::tok::arrow);
+  }
+  return entry->second[name];
+}
+
+std::optional<SourceLocation> Spelling::unfollowedMentionOf(const clang::DeclaratorDecl& declaration) const {
+  if (!declaration.getIdentifier()) return std::nullopt;
+  const auto [file, offset] = sources.getDecomposedLoc(declaration.getLocation());
   const auto* function = functionOf(declaration);
-  const unsigned end = function ? sources.getFileOffset(sources.getExpansionLoc(function->getEndLoc())) : text.size();
+  const unsigned end = function ? sources.getFileOffset(sources.getExpansionLoc(function->getEndLoc())) : UINT_MAX;
   // Another branch of an `#if` may declare it earlier.
   const unsigned begin = function ? sources.getFileOffset(sources.getExpansionLoc(function->getBeginLoc())) : offset;
   const bool mayBeMember = isa<clang::FieldDecl, clang::CXXMethodDecl>(declaration);
-  bool isMember = false;
-  bool inMacro = false;
-  for (clang::Token token; !lexer.LexFromRawLexer(token) && sources.getFileOffset(token.getLocation()) < end;) {
-    if (token.isAtStartOfLine())
-      inMacro = text.substr(sources.getFileOffset(token.getLocation())).ltrim("# \t").starts_with("define");
+  for (const auto& [own, inMacro, isMember] : occurrencesOf(declaration.getName(), file)) {
+    if (own >= end) break;
     // An earlier macro can be used later.
-    const unsigned own = sources.getFileOffset(token.getLocation());
-    if ((inMacro || own > begin) && own != offset && (mayBeMember || !isMember) &&
-        token.is(clang::tok::raw_identifier) && declaration.getIdentifier() &&
-        token.getRawIdentifier() == declaration.getName() && !followed.contains(at(token.getLocation())))
-      return token.getLocation();
-    isMember = token.isOneOf(clang::tok::period, clang::tok::arrow);
+    if ((!inMacro && own <= begin) || own == offset || (isMember && !mayBeMember)) continue;
+    if (const SourceLocation place = sources.getComposedLoc(file, own); !followed.contains(at(place))) return place;
   }
   return std::nullopt;
 }

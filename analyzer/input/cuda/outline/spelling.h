@@ -47,9 +47,18 @@ public:
   const clang::LangOptions& language;
 
 private:
+  struct Occurrence {
+    unsigned offset = 0;
+    bool inMacro = false;
+    bool isMember = false;
+  };
+
+  /// In the order of the text, which is read once however many arrays it declares.
+  llvm::ArrayRef<Occurrence> occurrencesOf(llvm::StringRef name, clang::FileID file) const;
   Subscript textBetween(clang::SourceLocation begin, clang::SourceLocation end) const;
 
   std::set<Location> followed;
+  mutable std::map<clang::FileID, llvm::StringMap<std::vector<Occurrence>>> occurrences;
 };
 
 } // namespace smemlint::cuda
