@@ -18,8 +18,8 @@ public:
   uint64_t bitsOf(Taint taint) const { return reads[indexOf(taint)].bits; }
 
   void reportUse(Taint taint, uint32_t site);
-  /// A copy out of shared memory is a use in itself.
   bool findsAllWritten(const event::Load& load) const { return machine.memory.areWritten(load.where, load.bytes); }
+  /// A copy out of shared memory is a use in itself.
   void checkSource(const event::BulkCopy& copy);
 
 private:
