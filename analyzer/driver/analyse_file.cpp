@@ -139,8 +139,7 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
   const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels, const Drafts* ofDeviceCode) {
     project::Job again = job;
     again.settings = edited;
-    parser.prepareFor(edited.unsaved);
-    cuda::ParsedFile file = parser.parse(edited.unsaved, {.outline = true, .hostCode = !ofDeviceCode});
+    cuda::ParsedFile file = parser.parseEdited({.unsaved = edited.unsaved, .outline = true, .hostCode = !ofDeviceCode});
     if (ofDeviceCode)
       linker.carryLaunches(parsed, file, *ofDeviceCode);
     else

@@ -135,7 +135,7 @@ std::string HostLinker::ownHostView(const Unsaved& unsaved, Dependencies& depend
   const bool repeats = hostParser.has_value();
   if (!repeats) hostParser.emplace(hostJob, project);
   if (repeats || job.settings.expectsEdits) hostParser->precompile(job.settings.expectsEdits);
-  const cuda::ParsedFile parsed = hostParser->parse(unsaved, {});
+  const cuda::ParsedFile parsed = hostParser->parse({unsaved});
   dependencies.add(parsed.dependencies);
   return parsed.host ? host::bitcodeOf(*parsed.host) : "";
 }

@@ -11,7 +11,6 @@
 #include <llvm/Support/Compression.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <nlohmann/json.hpp>
 
 #include <utility>
 
@@ -22,7 +21,6 @@ namespace smemlint::driver {
 namespace {
 
 namespace zstd = llvm::compression::zstd;
-using Json = nlohmann::json;
 
 /// Clang cannot carry on after a write has failed, and the size is not known before.
 constexpr uint64_t RoomForPreamble = uint64_t{1} << 30;
@@ -49,20 +47,12 @@ void Parser::load() {
   const project::CacheEntry entry = project::CacheEntry::ofPreamble(job, top);
   auto stored = entry.load(project, job.settings.unsaved);
   if (!stored) return;
-  const Json json = Json::from_cbor(stored->value);
-  cuda::Preamble found{.dependencies = std::move(stored->dependencies),
-                       .libraryFiles = json.at("libraries"),
-                       .missingHeaders = json.at("missing"),
-                       .hasUserCode = json.at("user"),
-                       .userDeclarations = json.at("declarations")};
-  for (const Json& file : json.at("conditionals")) found.conditionals.files[file.at(0)] = {file.at(1), file.at(2)};
-  if (!json.at("hash").is_null()) {
+  auto [found, hash, size] = unpackPreamble(stored->value);
+  if (hash) {
     const auto packed = llvm::MemoryBuffer::getFile(entry.attachment(), false, false);
-    if (!packed || sources::hashOf((*packed)->getBuffer()) != json.at("hash")) return;
+    if (!packed || sources::hashOf((*packed)->getBuffer()) != *hash) return;
     llvm::SmallVector<uint8_t, 0> bytes;
-    if (llvm::errorToBool(
-            zstd::decompress(llvm::arrayRefFromStringRef((*packed)->getBuffer()), bytes, json.at("bytes"))))
-      return;
+    if (llvm::errorToBool(zstd::decompress(llvm::arrayRefFromStringRef((*packed)->getBuffer()), bytes, size))) return;
     const auto path = newFile();
     if (!path || write(*descriptor, bytes.data(), bytes.size()) != std::ssize(bytes)) return;
     found.file = *path;
@@ -77,19 +67,10 @@ void Parser::store() const {
   llvm::SmallVector<uint8_t, 0> packed;
   if (contents)
     zstd::compress(llvm::arrayRefFromStringRef((*contents)->getBuffer()), packed, zstd::BestSpeedCompression);
-  Json conditionals = Json::array();
-  for (const auto& [path, file] : preamble->conditionals.files)
-    conditionals.push_back(Json::array({path, file.readings, file.skipped}));
-  std::string value;
-  Json::to_cbor({{"libraries", preamble->libraryFiles},
-                 {"missing", preamble->missingHeaders},
-                 {"user", preamble->hasUserCode},
-                 {"declarations", preamble->userDeclarations},
-                 {"conditionals", conditionals},
-                 {"bytes", contents ? (*contents)->getBufferSize() : 0},
-                 {"hash", contents ? Json(sources::hashOf(llvm::toStringRef(packed))) : Json()}},
-                value);
-  entry.store(value, preamble->dependencies);
+  entry.store(pack(StoredPreamble{*preamble,
+                                  contents ? std::optional(sources::hashOf(llvm::toStringRef(packed))) : std::nullopt,
+                                  contents ? (*contents)->getBufferSize() : 0}),
+              preamble->dependencies);
   if (contents) llvm::consumeError(project::writeWhole(entry.attachment(), llvm::toStringRef(packed)));
 }
 
@@ -137,18 +118,49 @@ void Parser::prepareFor(const Unsaved& edited) {
   if (!preamble || preamble->lines != wanted) precompileUpTo(wanted);
 }
 
-cuda::ParsedFile Parser::parse(const Unsaved& unsaved, Wanted wanted) const {
+cuda::ParseOptions Parser::optionsFor(const Reparse& request) const {
+  const bool fits = preamble && !preamble->file.empty() &&
+                    cuda::preambleText(job.source.path, request.unsaved) == top && !hasEditedHeader(request.unsaved);
+  return {.unsaved = request.unsaved,
+          .preamble = fits ? &*preamble : nullptr,
+          .outlines = request.outline,
+          .generatesHostCode = request.hostCode,
+          .limits = job.settings.limits,
+          .traced = job.traced,
+          .insertions = job.insertions.get()};
+}
+
+cuda::ParsedFile Parser::parse(const Reparse& request) const {
   const InPhase phase(Phase::Parse);
-  const bool fits = preamble && !preamble->file.empty() && cuda::preambleText(job.source.path, unsaved) == top &&
-                    !hasEditedHeader(unsaved);
-  return cuda::parse(job.source.path, job.command.arguments, project,
-                     {.unsaved = unsaved,
-                      .preamble = fits ? &*preamble : nullptr,
-                      .outlines = wanted.outline,
-                      .generatesHostCode = wanted.hostCode,
-                      .limits = job.settings.limits,
-                      .traced = job.traced,
-                      .insertions = job.insertions.get()});
+  return cuda::parse(job.source.path, job.command.arguments, project, optionsFor(request));
+}
+
+cuda::ParsedFile Parser::parseBeforeEdits() {
+  const InPhase phase(Phase::Parse);
+  cuda::ParseOptions options = optionsFor({.unsaved = job.settings.unsaved, .outline = true});
+  options.pause = [&](cuda::ParseOptions& current) {
+    auto copy = ProcessCopy::make();
+    if (!copy) return false;
+    const std::optional<std::string>& question = copies.emplace_back(std::move(copy))->question();
+    if (!question) return false;
+    Reparse request = unpackReparse(*question);
+    current.unsaved = std::move(request.unsaved);
+    current.outlines = request.outline;
+    current.generatesHostCode = request.hostCode;
+    return true;
+  };
+  cuda::ParsedFile file = cuda::parse(job.source.path, job.command.arguments, project, std::move(options));
+  if (!copies.empty() && copies.back()->question()) copies.back()->answer(pack(file));
+  if (file.wasRestarted || file.arrays.empty()) copies.clear();
+  return file;
+}
+
+cuda::ParsedFile Parser::parseEdited(const Reparse& request) {
+  const InPhase phase(Phase::Parse);
+  for (const auto& copy : llvm::reverse(copies))
+    if (const auto answer = copy->ask(pack(request))) return unpackParsedFile(*answer);
+  prepareFor(request.unsaved);
+  return parse(request);
 }
 
 } // namespace smemlint::driver

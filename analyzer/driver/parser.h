@@ -1,6 +1,8 @@
-// Parses one file again and again, with its headers precompiled where that pays.
+// Parses one file again and again, without reading its headers each time.
 #pragma once
 
+#include "analyzer/driver/packing.h"
+#include "analyzer/driver/process_copy.h"
 #include "analyzer/input/cuda/parse.h"
 #include "analyzer/project/job.h"
 
@@ -16,20 +18,18 @@ public:
   /// Costs a little more than one parse, unless there is a preamble already.
   void precompile(bool keepsInCache);
 
-  /// Before the first of several parses of edited text. What it precompiles ends before the first edited header.
-  void prepareFor(const Unsaved& edited);
-
-  /// Besides the device code.
-  struct Wanted {
-    bool outline = false;
-    bool hostCode = true;
-  };
-  cuda::ParsedFile parse(const Unsaved& unsaved, Wanted wanted) const;
+  cuda::ParsedFile parse(const Reparse& request) const;
+  /// Parses the job's own text, and prepares for `parseEdited`.
+  cuda::ParsedFile parseBeforeEdits();
+  /// Resumes the first parse from before the edits, or else precompiles what comes before the first edited header.
+  cuda::ParsedFile parseEdited(const Reparse& request);
 
 private:
   /// Gives the path of an empty file in memory, which replaces the earlier one.
   std::optional<std::string> newFile();
   void load();
+  cuda::ParseOptions optionsFor(const Reparse& request) const;
+  void prepareFor(const Unsaved& edited);
   void precompileUpTo(unsigned lines);
   bool hasEditedHeader(const Unsaved& unsaved) const;
   void store() const;
@@ -40,6 +40,7 @@ private:
   std::optional<cuda::Preamble> preamble;
   /// Of the preamble, which thus needs no temporary file and outlasts the cache's pruning.
   std::optional<int> descriptor;
+  std::vector<std::unique_ptr<ProcessCopy>> copies; ///< Made at the pauses of the first parse.
 };
 
 } // namespace smemlint::driver

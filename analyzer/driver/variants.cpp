@@ -159,9 +159,8 @@ private:
 Reading::Reading(project::Job job, const sources::Project& project, Precompiling precompiling)
     : job(std::move(job)), parser(this->job, project) {
   const Settings& settings = this->job.settings;
-  const bool seeksFixes = settings.fixes != FixEffort::None;
   if (precompiling == Precompiling::ForEdits) parser.precompile(true);
-  parsed = parser.parse(settings.unsaved, {.outline = seeksFixes});
+  parsed = settings.fixes == FixEffort::None ? parser.parse({settings.unsaved}) : parser.parseBeforeEdits();
 }
 
 Variants forEachVariant(const project::Job& job, const sources::Project& project, Precompiling precompiling,

@@ -167,7 +167,7 @@ Term Interpreter::callAnyEscaped(Call& call) {
     Call one{*this, own, thrown, call.site, function, call.arguments};
     // Virtual destructors call each other, and would be tried in every order.
     const llvm::SaveAndRestore depth(guesses, guesses + 1);
-    if (guesses > 1 || isRunning(*function) || !references.launchesByName(*function))
+    if (guesses > 1 || isSpent() || isRunning(*function) || !references.launchesByName(*function))
       seen.unfollowed.insert(function);
     else
       enter(one);
@@ -182,7 +182,7 @@ Term Interpreter::call(Call call, Term pointer) {
   std::vector<Outcome> outcomes;
   for (const Target& target : targets) {
     State own = &target == &targets.back() ? std::move(call.state) : split(call.state, target.condition);
-    if (!own.live || !target.object) continue;
+    if (!own.live || !target.object || isSpent()) continue;
     Call one{*this,
              own,
              call.thrown,

@@ -86,8 +86,9 @@ public:
 
   /// Variables whose known values count as unknown, by what `Terms::named` was given.
   llvm::DenseSet<const void*> opened;
-  std::vector<const llvm::CallBase*> sites; ///< The calls that are under way.
-  unsigned catching = 0;                    ///< How many of them have a handler in the user's code.
+  std::vector<const llvm::CallBase*> sites;             ///< The calls that are under way.
+  unsigned catching = 0;                                ///< How many of them have a handler in the user's code.
+  llvm::DenseMap<const llvm::Loop*, unsigned> failures; ///< How often each was too much work.
   std::map<std::string, Term> deviceProperties;
   std::map<std::vector<const void*>, Term> repeatedResults;
 

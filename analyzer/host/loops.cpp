@@ -19,6 +19,8 @@ constexpr uint64_t MaxPlainSteps = 30'000;
 /// Of a loop whose end is not known.
 constexpr size_t MaxOpenLaunches = 40;
 constexpr size_t MaxChangesApart = 24;
+/// A loop that has used up its share of the work this often is not tried again.
+constexpr unsigned MaxFailures = 2;
 
 } // namespace
 
@@ -36,11 +38,15 @@ public:
     std::optional<Number> rounds;
     for (unsigned done = 1; !host.isSpent(); ++done) {
       const Checkpoint start = checkpoint();
+      const uint64_t firstStep = host.steps;
       firstOwnObject = memory.count();
       Frame::Round round = frame.runRegion(&loop, now);
       if (round.repeat && done == 1) rounds = roundsFrom(entry);
       if (round.repeat && repeatsItself(now, *round.repeat)) round.repeat.reset();
-      if (round.repeat && (done >= mostRounds(rounds, round) || host.steps > lastStep ||
+      // The first round also pays for what is done only once.
+      const bool isHopeless = done == 2 && rounds && !shape.mayLaunch && !shape.scales && !mayLeaveEarly(round) &&
+                              (*rounds - done) * (host.steps - firstStep) > MaxPlainSteps;
+      if (round.repeat && (done >= mostRounds(rounds, round) || host.steps > lastStep || isHopeless ||
                            (round.headerMayExit && host.seen.launches.size() > lastLaunch))) {
         noteChanges(now.outcome.state, round.repeat->outcome.state);
         llvm::append_range(exits, summarise(now, start));
@@ -131,9 +137,13 @@ private:
     return fewest;
   }
 
+  static bool mayLeaveEarly(const Frame::Round& round) {
+    return llvm::any_of(round.exits, [](const Arrival& exit) { return !exit.block->isLandingPad(); });
+  }
+
   Number mostRounds(std::optional<Number> rounds, const Frame::Round& round) const {
     const Number most = shape.mayLaunch ? MaxLaunchingRounds : MaxPlainRounds;
-    const bool isOpen = llvm::any_of(round.exits, [](const Arrival& exit) { return !exit.block->isLandingPad(); });
+    const bool isOpen = mayLeaveEarly(round);
     if (shape.scales) return MaxScalingRounds;
     if (rounds && *rounds <= (isOpen ? MaxScalingRounds : most) && *rounds <= most) return *rounds + 3;
     if (isOpen && shape.onlyComputes) return MaxOpenRounds;
@@ -320,7 +330,12 @@ std::vector<Arrival> Frame::runLoop(const llvm::Loop& loop, const Arrival& entry
   if (body.shapeOf(loop).mayLaunch) return LoopRun(*this, loop).run(entry);
   std::vector<Arrival> exits;
   const size_t exceptions = thrown.size();
-  if (host.within([&] { exits = LoopRun(*this, loop).run(entry); })) return exits;
+  const uint64_t start = host.steps;
+  if (host.failures.lookup(&loop) < MaxFailures) {
+    if (host.within([&] { exits = LoopRun(*this, loop).run(entry); })) return exits;
+    if (host.isSpent()) return {};
+    if (host.steps - start > MaxPlainSteps) ++host.failures[&loop];
+  }
   thrown.resize(exceptions);
   return LoopRun(*this, loop).skip(entry);
 }

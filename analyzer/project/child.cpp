@@ -12,10 +12,12 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace smemlint::project {
 namespace {
@@ -29,11 +31,18 @@ constexpr std::chrono::milliseconds LimitCheckInterval(50);
 constexpr unsigned SecondsToRescue = 10;
 
 int resultPipe = -1;
+std::atomic<int64_t> microsecondsOfHelpers;
 std::mutex rescueMutex;
 std::function<std::optional<std::string>(const std::string&)> rescuer;
 
+int64_t microsecondsIn(const rusage& usage) {
+  return ((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * std::micro::den) + usage.ru_utime.tv_usec +
+         usage.ru_stime.tv_usec;
+}
+
 /// Only the first caller gets through. It allocates nothing, as memory may have run out.
 [[noreturn]] void endWith(int status, std::string_view text) {
+  if (resultPipe < 0) _exit(1);
   static std::mutex first;
   first.lock();
   while (!text.empty()) {
@@ -77,12 +86,25 @@ std::string timeLimitText(unsigned seconds) {
     if (limits.mebibytes != 0 && usage.ru_maxrss / 1024 > limits.mebibytes)
       endAtLimit(fmt::format("the analysis needed more than {} MiB of memory{}", limits.mebibytes,
                              howToRaise(&Limits::memory)));
-    if (seconds != 0 && std::clock() / CLOCKS_PER_SEC >= seconds) endAtLimit(timeLimitText(seconds));
+    if (seconds != 0 && (microsecondsIn(usage) + microsecondsOfHelpers) / std::micro::den >= seconds)
+      endAtLimit(timeLimitText(seconds));
     std::this_thread::sleep_for(LimitCheckInterval);
   }
 }
 
 } // namespace
+
+int forkSilentHelper() {
+  const pid_t parent = getpid();
+  const pid_t process = fork();
+  if (process != 0) return process;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1);
+  close(std::exchange(resultPipe, -1));
+  return 0;
+}
+
+void chargeTimeOfHelper(const rusage& usage) { microsecondsOfHelpers += microsecondsIn(usage); }
 
 Rescue::Rescue(std::function<std::optional<std::string>(const std::string& reason)> rescue) {
   const std::scoped_lock lock(rescueMutex);

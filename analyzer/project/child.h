@@ -7,6 +7,8 @@
 #include <functional>
 #include <string>
 
+#include <sys/resource.h>
+
 namespace smemlint::project {
 
 /// 0 is no limit.
@@ -24,6 +26,11 @@ public:
   Rescue& operator=(const Rescue&) = delete;
   ~Rescue();
 };
+
+/// As `fork`, for a process that ends with this one, and that only exits where a child would report a fatal error.
+int forkSilentHelper();
+/// Counts it towards the time limit of the child that calls this.
+void chargeTimeOfHelper(const rusage& usage);
 
 /// LLVM's fatal errors end it, and `finish` gives their text as its error.
 class Child {

@@ -120,7 +120,7 @@ TEST_CASE("the architecture page shows the forms that its kernel really takes") 
 
   const project::Job job = llvm::cantFail(project::planFor({"pair.cu"}, settings)).jobs.at(0);
   const sources::Project project(job.source.folder);
-  cuda::ParsedFile file = driver::Parser(job, project).parse({}, {});
+  cuda::ParsedFile file = driver::Parser(job, project).parse({});
   const Kernel& kernel = file.kernels.at(0).kernel;
   CHECK(textOf(*file.module->getFunction(kernel.mangled)) == blockNamed("line-4"));
 

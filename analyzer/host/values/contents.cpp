@@ -11,6 +11,8 @@ namespace {
 using Kind = Filling::Kind;
 
 constexpr unsigned MaxChoiceDepth = 12;
+/// So many are the elements of a matrix, and no settings.
+constexpr unsigned MaxJoinedReals = 64;
 
 uint64_t bitsOf(const Piece& piece) {
   if (piece.type.kind != Scalar::Kind::Real) return piece.value->integer();
@@ -171,6 +173,8 @@ Piece Bytes::joinFillings(Term condition, const Piece& first, const Piece& secon
 
 Contents Bytes::join(Term condition, const Contents& whenTrue, const Contents& whenFalse) {
   Contents joined;
+  unsigned reals = 0;
+  const Filling* lostReals = nullptr;
   alongBoth(whenTrue, whenFalse, [&](const Piece& first, const Piece& second, int64_t start, int64_t end) {
     // A program that reads what it has not written is not ours to follow.
     const auto isUnwritten = [](const Piece& piece) { return piece.filling && piece.filling->kind == Kind::Unwritten; };
@@ -181,6 +185,12 @@ Contents Bytes::join(Term condition, const Contents& whenTrue, const Contents& w
     if (first.filling && second.filling) return joined.push_back(joinFillings(condition, first, second, start, end));
     if (isWhole(first) || isWhole(second)) {
       const Scalar type = isWhole(first) ? first.type : second.type;
+      if (type.kind == Scalar::Kind::Real && ++reals > MaxJoinedReals) {
+        if (!lostReals || joined.back().filling != lostReals)
+          lostReals = joined.emplace_back(filled(Kind::Unknown, Lost, start, end)).filling;
+        joined.back().end = end;
+        return hide(*joined.back().filling, {first, second});
+      }
       const Term one = read(whenTrue, start, type);
       const Term other = read(whenFalse, start, type);
       if (one && other) return joined.push_back({start, end, terms.select(condition, one, other), type});

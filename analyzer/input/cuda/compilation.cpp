@@ -145,6 +145,10 @@ void Compilation::use(const Preamble& preamble) {
   for (const std::string& library : preamble.libraryFiles) file.index.addLibraryFile(library);
 }
 
+void Compilation::pauseFor(ParseOptions& options) {
+  if (text) text = pauses.emplace(options, *files, file.dependencies, path).withRoom(text->getBuffer());
+}
+
 void Compilation::watch(clang::CompilerInstance& compiler) {
   auto& preprocessor = compiler.getPreprocessor();
   preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(compiler.getSourceManager(), *this));
@@ -154,6 +158,7 @@ void Compilation::watch(clang::CompilerInstance& compiler) {
       preprocessor, [this](llvm::StringRef name) { return !files->isOfPlatform(name); }, file.conditionals);
   files->searchProjectFor(preprocessor);
   acceptSharedObjects(preprocessor);
+  if (pauses) pauses->watch(compiler);
 }
 
 void Compilation::run(clang::FrontendAction& action) {
@@ -166,6 +171,8 @@ void Compilation::run(clang::FrontendAction& action) {
     compiler.ExecuteAction(action);
   }
   for (const auto& entry : errors.entries()) file.errors.push_back(entry.error);
+  for (Related& error : file.errors)
+    if (pauses) pauses->correct(error.location);
 }
 
 clang::PreambleBounds preambleBoundsOf(llvm::StringRef text, unsigned lines) {

@@ -3,6 +3,7 @@
 
 #include "analyzer/input/cuda/errors.h"
 #include "analyzer/input/cuda/parse.h"
+#include "analyzer/input/cuda/pauses.h"
 #include "analyzer/input/cuda/source_files.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -18,9 +19,12 @@ public:
 
   /// Null when the arguments or the file cannot be used; `errors` then says why.
   clang::CompilerInvocation* invocation() { return settings.get(); }
+  const SourceFiles& sources() const { return *files; }
   clang::PreambleBounds preambleBounds(unsigned lines) const;
   void keepOnlyPreamble(unsigned lines);
   void use(const Preamble& preamble);
+  /// They are those that it was made with.
+  void pauseFor(ParseOptions& options);
 
   /// An action calls this once its preprocessor exists.
   void watch(clang::CompilerInstance& compiler);
@@ -36,6 +40,7 @@ private:
   llvm::IntrusiveRefCntPtr<SourceFiles> files;
   std::shared_ptr<clang::CompilerInvocation> settings;
   std::unique_ptr<llvm::MemoryBuffer> text;
+  std::optional<Pauses> pauses;
 };
 
 /// `compiler` has loaded the preamble.

@@ -6,6 +6,7 @@
 #include "analyzer/input/cuda/dialect/shared_objects.h"
 #include "analyzer/input/cuda/entry_points.h"
 #include "analyzer/input/cuda/host/host_code.h"
+#include "analyzer/input/cuda/lazy_bodies.h"
 #include "analyzer/input/cuda/traced_kernels.h"
 #include "analyzer/input/sources/vendored.h"
 
@@ -23,6 +24,7 @@ struct Attempt {
   // An attempt that first learns of one of these stops.
   std::string trailer; ///< The instantiations that comments and traces ask for.
   Insertions& insertions;
+  bool isEager = false; ///< No body is set aside.
   bool stopped = false;
 };
 
@@ -30,7 +32,8 @@ struct Attempt {
 class Recorder : public clang::ASTConsumer {
 public:
   Recorder(clang::CompilerInstance& compiler, Compilation& compilation, Attempt& attempt)
-      : compiler(compiler), compilation(compilation), attempt(attempt) {}
+      : compiler(compiler), compilation(compilation), attempt(attempt),
+        lazy(compiler, compilation.sources(), compilation.errors) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (auto* declaration : group) topLevel.add(*declaration);
@@ -42,12 +45,19 @@ public:
   void HandleVTable(clang::CXXRecordDecl* record) override { topLevel.withVirtualTables.push_back(record); }
 
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
-    const clang::FunctionDecl* function = declaration->getAsFunction();
-    if (function && isKernel(*function)) return attempt.options.skipsKernels && !mayLaunchOthers(*function);
-    return function && function->hasAttr<clang::CUDADeviceAttr>() && !function->hasAttr<clang::CUDAHostAttr>();
+    clang::FunctionDecl* function = declaration->getAsFunction();
+    if (!function) return false;
+    if (isKernel(*function)) return attempt.isHostView && attempt.options.skipsKernels && !mayLaunchOthers(*function);
+    if (attempt.isHostView && function->hasAttr<clang::CUDADeviceAttr>() && !function->hasAttr<clang::CUDAHostAttr>())
+      return true;
+    return !attempt.isEager && lazy.takes(*function);
   }
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
+    if (!lazy.parseUsed()) {
+      attempt.stopped = attempt.isEager = true;
+      return;
+    }
     const Preamble* preamble = attempt.preamble;
     const Declarations declarations =
         collectDeclarations(ast, !compilation.errors.entries().empty(),
@@ -81,6 +91,7 @@ private:
   clang::CompilerInstance& compiler;
   Compilation& compilation;
   Attempt& attempt;
+  LazyBodies lazy;
   TopLevel topLevel;
 };
 
@@ -136,25 +147,26 @@ Conditionals conditionalsOf(const std::string& path, const std::vector<std::stri
 }
 
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const sources::Project& project,
-                 const ParseOptions& options) {
+                 ParseOptions options) {
   Insertions own;
   Attempt attempt{.options = options,
                   .preamble = options.preamble,
                   .isHostView = llvm::is_contained(arguments, HostViewArgument),
                   .insertions = options.insertions ? *options.insertions : own};
-  while (true) {
+  for (bool isFirst = true;; isFirst = false) {
     // The tokens of a preamble have been read already.
     if (!attempt.insertions.empty()) attempt.preamble = nullptr;
     Compilation compilation(path, arguments, project, options, attempt.trailer);
     if (attempt.preamble && compilation.invocation()) compilation.use(*attempt.preamble);
-    if (attempt.isHostView && compilation.invocation())
-      compilation.invocation()->getFrontendOpts().SkipFunctionBodies = 1;
+    if (compilation.invocation()) compilation.invocation()->getFrontendOpts().SkipFunctionBodies = 1;
+    if (isFirst && options.pause && !attempt.preamble) compilation.pauseFor(options);
     attempt.stopped = false;
     ParseAction action(compilation, attempt);
     compilation.run(action);
     if (attempt.stopped) continue;
     dropUnusedAsmErrors(compilation.file, compilation.errors);
     moveErrorsToTrace(compilation.file.errors, options.traced);
+    compilation.file.wasRestarted = !isFirst;
     return std::move(compilation.file);
   }
 }

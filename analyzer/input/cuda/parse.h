@@ -48,6 +48,7 @@ struct ParsedFile {
   std::vector<RemovedCode> removed;
   std::vector<Difference> differences;
   bool hasFunctions = false; ///< Of the user's. A file that has errors and none may be no source at all.
+  bool wasRestarted = false; ///< The parse needed more than one attempt, and has paused only in the first.
 };
 
 /// For a preamble that has only the forced includes.
@@ -78,10 +79,13 @@ struct ParseOptions {
   Limits limits;
   llvm::ArrayRef<TracedLaunch> traced; ///< Their templates are instantiated.
   Insertions* insertions = nullptr;    ///< Each parse adds to them, which spares later ones a second attempt.
+  /// Is called where little of the user's device code has been read. If it gives true, it has changed `unsaved`, and
+  /// the parse goes on with that text. Changes to text that has been read are a fatal error.
+  std::function<bool(ParseOptions&)> pause;
 };
 
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const sources::Project& project,
-                 const ParseOptions& options = {});
+                 ParseOptions options = {});
 
 /// Runs only the preprocessor.
 Conditionals conditionalsOf(const std::string& path, const std::vector<std::string>& arguments,

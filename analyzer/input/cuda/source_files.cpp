@@ -134,6 +134,8 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llv
   auto contents =
       edited ? llvm::MemoryBuffer::getMemBufferCopy(*edited, name) : getUnderlyingFS().getBufferForFile(name);
   if (!contents) return contents.getError();
+  if (beforeFirstReading && !dependencies.contents.contains(name) && beforeFirstReading(name, (*contents)->getBuffer()))
+    return openFileForRead(path);
 
   const uint64_t hash = dependencies.contents[name] = sources::hashOf((*contents)->getBuffer());
   const auto replaceBy = [&](const std::optional<std::string>& text) {

@@ -31,6 +31,9 @@ public:
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
 
+  /// Gives true if the unsaved texts have changed meanwhile.
+  std::function<bool(const std::string& path, llvm::StringRef text)> beforeFirstReading;
+
 private:
   /// For a header that no include folder has: the project's, or else a stand-in.
   std::optional<std::string> findElsewhere(llvm::StringRef name);

@@ -23,16 +23,9 @@ bool isCompiled(StringRef file) {
 }
 
 bool hasWord(StringRef text, StringRef word) {
-  // Each name is sought in every file, and memmem is several times as fast as StringRef::find.
-  for (size_t at = 0; !word.empty(); ++at) {
-    const auto* found = static_cast<const char*>(memmem(text.data() + at, text.size() - at, word.data(), word.size()));
-    if (!found) break;
-    at = found - text.data();
-    const auto joins = [&](size_t index) {
-      return index < text.size() && (llvm::isAlnum(text[index]) || text[index] == '_');
-    };
+  const auto joins = [&](size_t at) { return at < text.size() && (llvm::isAlnum(text[at]) || text[at] == '_'); };
+  for (size_t at = find(text, word); at != StringRef::npos && !word.empty(); at = find(text, word, at + 1))
     if (!joins(at - 1) && !joins(at + word.size())) return true;
-  }
   return false;
 }
 

@@ -71,6 +71,12 @@ void requireSize(const std::string& path, uint64_t bytes, const Limits& limits) 
                                 howToRaise(&Limits::fileSize));
 }
 
+size_t find(llvm::StringRef text, llvm::StringRef part, size_t from) {
+  const llvm::StringRef rest = text.substr(from);
+  const void* found = memmem(rest.data(), rest.size(), part.data(), part.size());
+  return found ? static_cast<const char*>(found) - text.data() : llvm::StringRef::npos;
+}
+
 uint64_t hashOf(llvm::StringRef bytes) { return llvm::xxh3_64bits(bytes); }
 
 } // namespace smemlint::sources

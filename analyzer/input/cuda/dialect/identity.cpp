@@ -2,6 +2,7 @@
 
 #include "analyzer/input/cuda/command/toolkit.h"
 #include "analyzer/input/sources/project.h"
+#include "analyzer/input/sources/source_text.h"
 
 #include <clang/Basic/CharInfo.h>
 
@@ -26,15 +27,17 @@ Platform::Platform(const clang::HeaderSearchOptions& search)
 }
 
 bool Platform::holds(StringRef path) const {
-  const std::string real = sources::realPathOf(path);
+  // Each parse asks this several times of each header, and a real path costs a system call for each folder.
+  thread_local llvm::StringMap<std::string> realPaths;
+  std::string& real = realPaths[path];
+  if (real.empty() || !path.starts_with("/")) real = sources::realPathOf(path);
   return llvm::any_of(folders, [&](const std::string& folder) { return real.starts_with(folder); }) ||
          (!path.ends_with(".cu") &&
           llvm::any_of(PlatformParts, [&](StringRef part) { return StringRef(real).contains(part); }));
 }
 
-// Every header comes through here, and memmem is several times as fast as StringRef::contains.
 bool testsCompiler(StringRef text) {
-  const auto has = [&](StringRef part) { return memmem(text.data(), text.size(), part.data(), part.size()); };
+  const auto has = [&](StringRef part) { return sources::contains(text, part); };
   return has("__clang_") || has("__GNUC__") || has("__NVCC__") || has("__CUDA__") || has("__llvm__");
 }
 

@@ -16,6 +16,9 @@ using llvm::StringRef;
 /// Those for which smemlint_operators.h has an overload.
 const StringRef Operators[] = {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", ">", "<=", ">="};
 
+/// A parse may have added spaces to the end of the file.
+uint64_t keyOf(StringRef text) { return sources::hashOf(text.rtrim()); }
+
 std::string macroFor(const Insertions& insertions, Insertions::const_iterator one) {
   return "__smemlint_insertion_" + std::to_string(std::distance(insertions.begin(), one));
 }
@@ -31,7 +34,7 @@ void noteAmbiguity(const clang::Diagnostic& diagnostic, Insertions& into) {
   const clang::SourceManager& sources = diagnostic.getSourceManager();
   const auto [file, offset] = sources.getDecomposedSpellingLoc(diagnostic.getLocation());
   const StringRef text = sources.getBufferData(file);
-  const std::pair place(sources::hashOf(text), offset);
+  const std::pair place(keyOf(text), offset);
   const StringRef spelt = diagnostic.getArgKind(0) == clang::DiagnosticsEngine::ak_c_string
                               ? StringRef(diagnostic.getArgCStr(0))
                               : StringRef(diagnostic.getArgStdStr(0));
@@ -61,7 +64,7 @@ void noteTemplateName(const clang::Diagnostic& diagnostic, Insertions& into) {
       if (const StringRef before = text.take_front(at).rtrim(); before.ends_with(sign))
         found = before.size() - sign.size();
   }
-  if (found) into.try_emplace({sources::hashOf(text), *found}, "template");
+  if (found) into.try_emplace({keyOf(text), *found}, "template");
 }
 
 } // namespace
@@ -88,7 +91,7 @@ void insertTokens(clang::Preprocessor& preprocessor, const Insertions& insertion
     const clang::SourceManager& sources = preprocessor.getSourceManager();
     const auto [file, offset] = sources.getDecomposedSpellingLoc(token.getLocation());
     if (!offsets.contains(offset)) return;
-    const auto found = insertions.find({sources::hashOf(sources.getBufferData(file)), offset});
+    const auto found = insertions.find({keyOf(sources.getBufferData(file)), offset});
     if (found == insertions.end()) return;
     auto name = std::make_unique<clang::Token[]>(1);
     name[0].startToken();

@@ -1,5 +1,6 @@
 #include "analyzer/input/cuda/dialect/nvcc_syntax.h"
 
+#include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/source.h"
 
 #include <clang/Lex/Lexer.h>
@@ -96,18 +97,12 @@ private:
   std::optional<std::string> changed;
 };
 
-// Every header comes through here, and memmem is several times as fast as StringRef::find.
-size_t findIn(StringRef text, StringRef part, size_t from = 0) {
-  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
-  return found ? static_cast<const char*>(found) - text.data() : StringRef::npos;
-}
-
 /// nvcc parses the preprocessor's output anew, so `#define UNROLL #pragma unroll` works there.
 std::optional<std::string> withPragmaOperators(StringRef text) {
   constexpr StringRef Pragma = "#pragma";
   std::string changed;
   size_t copied = 0;
-  for (size_t at = findIn(text, Pragma); at != StringRef::npos; at = findIn(text, Pragma, at + 1)) {
+  for (size_t at = sources::find(text, Pragma); at != StringRef::npos; at = sources::find(text, Pragma, at + 1)) {
     StringRef before = text.slice(text.rfind('\n', at) + 1, at).trim();
     const StringRef rest = text.substr(at + Pragma.size()).take_until([](char c) { return c == '\n' || c == '\r'; });
     const StringRef words = rest.split("//").first.split("/*").first;
@@ -125,7 +120,7 @@ std::optional<std::string> withPragmaOperators(StringRef text) {
 std::optional<std::string> acceptNvccSyntax(StringRef text) {
   auto changed = withPragmaOperators(text);
   if (changed) text = *changed;
-  const auto has = [&](StringRef part) { return findIn(text, part) != StringRef::npos; };
+  const auto has = [&](StringRef part) { return sources::contains(text, part); };
   const bool mayNeedIt = has("asm") || has("< <") || (has("<<<") && has("> >")) ||
                          (has("__shared__") && (has("__device__ __shared__") || has("__shared__ __device__")));
   auto mended = mayNeedIt ? Rewriter(text).run() : std::nullopt;

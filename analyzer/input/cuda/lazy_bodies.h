@@ -1,0 +1,37 @@
+// Sets the bodies of the headers' inline functions aside, and parses only those that the file turns out to use.
+#pragma once
+
+#include "analyzer/input/cuda/errors.h"
+#include "analyzer/input/cuda/source_files.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Sema/Sema.h>
+
+namespace smemlint::cuda {
+
+class LazyBodies {
+public:
+  /// The compiler must skip the bodies for which `takes` gives true.
+  LazyBodies(clang::CompilerInstance& compiler, const SourceFiles& files, const ErrorLog& errors);
+
+  /// The parser stands at the start of the function's body.
+  bool takes(clang::FunctionDecl& function);
+
+  /// At the end of the file. Gives false if a body may mean something else there than where it stands, which only a
+  /// parse that sets nothing aside can mend.
+  bool parseUsed();
+
+private:
+  bool mayWait(const clang::FunctionDecl& function);
+  bool parse(clang::LateParsedTemplate& body);
+
+  clang::CompilerInstance& compiler;
+  const SourceFiles& files;
+  const ErrorLog& errors;
+  std::vector<std::unique_ptr<clang::LateParsedTemplate>> waiting;
+  std::vector<std::unique_ptr<clang::LateParsedTemplate>> parsed;
+  llvm::DenseMap<clang::FileID, bool> isOfPlatform;
+  std::shared_ptr<bool> hasKernel = std::make_shared<bool>(); ///< The user has declared one so far.
+};
+
+} // namespace smemlint::cuda

@@ -1,0 +1,101 @@
+#include "analyzer/input/cuda/pauses.h"
+
+#include "analyzer/input/sources/source_text.h"
+#include "analyzer/input/sources/vendored.h"
+
+namespace smemlint::cuda {
+namespace {
+
+using llvm::StringRef;
+
+constexpr unsigned MaxHeaderPauses = 4;
+constexpr size_t LeastRoom = 4096;
+
+void fillWith(llvm::MutableArrayRef<char> buffer, StringRef text) {
+  const StringRef lines = text.drop_back(text.ends_with("\r\n") ? 2 : text.ends_with("\n") ? 1 : 0);
+  const StringRef end = text.drop_front(lines.size());
+  std::fill(llvm::copy(lines, buffer.begin()), buffer.end(), ' ');
+  llvm::copy(end, buffer.end() - end.size());
+}
+
+} // namespace
+
+class Pauses::Watcher : public clang::PPCallbacks {
+public:
+  Watcher(Pauses& pauses, const clang::Preprocessor& preprocessor) : pauses(pauses), preprocessor(preprocessor) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason /*reason*/,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                        clang::SourceLocation /*at*/) override {
+    if (file == preprocessor.getSourceManager().getMainFileID())
+      pauses.lexer = static_cast<const clang::Lexer*>(preprocessor.getCurrentFileLexer());
+  }
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    if (pauses.isOver || preprocessor.getCurrentFileLexer() != pauses.lexer ||
+        !llvm::is_contained({"__global__", "__device__", "__shared__"}, name.getIdentifierInfo()->getName()))
+      return;
+    pauses.pause();
+    pauses.isOver = true;
+  }
+
+private:
+  Pauses& pauses;
+  const clang::Preprocessor& preprocessor;
+};
+
+Pauses::Pauses(ParseOptions& options, SourceFiles& files, const Dependencies& dependencies, std::string path)
+    : options(options), files(files), dependencies(dependencies), path(std::move(path)) {}
+
+std::unique_ptr<llvm::MemoryBuffer> Pauses::withRoom(StringRef text) {
+  room = LeastRoom + (text.size() / 8);
+  lastLine = text.drop_back(text.ends_with("\n") ? 1 : 0).count('\n') + 1;
+  auto padded = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(text.size() + room, path);
+  buffer = padded->getBuffer();
+  fillWith(buffer, text);
+  return padded;
+}
+
+void Pauses::correct(Location& at) const {
+  if (at.file == path && at.line == lastLine && at.column > room) at.column -= room;
+}
+
+void Pauses::watch(clang::CompilerInstance& watched) {
+  compiler = &watched;
+  watched.getPreprocessor().addPPCallbacks(std::make_unique<Watcher>(*this, watched.getPreprocessor()));
+  files.beforeFirstReading = [this](const std::string& header, StringRef text) {
+    if (isOver || !lexer || headers == MaxHeaderPauses ||
+        !(sources::contains(text, "__shared__") || sources::contains(text, "threadIdx")) ||
+        files.isOfPlatform(header) || sources::isVendored(header, path))
+      return false;
+    ++headers;
+    return pause();
+  };
+}
+
+bool Pauses::pause() {
+  if (!options.pause(options)) return false;
+  isOver = true;
+  compiler->getFrontendOpts().DisableFree = 1;
+  for (const auto& [header, hash] : dependencies.contents)
+    if (const std::string* edited = header == path ? nullptr : sources::unsavedTextOf(header, options.unsaved);
+        edited && sources::hashOf(*edited) != hash)
+      llvm::reportFatalInternalError("an edited header has been read");
+  replaceRestOfFile();
+  return true;
+}
+
+void Pauses::replaceRestOfFile() {
+  const auto edited = files.getBufferForFile(path);
+  // The lexer may have looked at the next character.
+  const StringRef read(buffer.data(), std::min<size_t>(buffer.size(), lexer->getBufferLocation() - buffer.data() + 1));
+  if (!edited || (*edited)->getBufferSize() > buffer.size()) llvm::reportFatalInternalError("the edits need more room");
+  const std::string before = read.str();
+  fillWith(buffer, (*edited)->getBuffer());
+  if (read != before) llvm::reportFatalInternalError("the edited text has been read");
+  const clang::SourceManager& sources = compiler->getSourceManager();
+  sources.getSLocEntry(sources.getMainFileID()).getFile().getContentCache().SourceLineCache = {};
+}
+
+} // namespace smemlint::cuda
