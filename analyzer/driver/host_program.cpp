@@ -164,6 +164,7 @@ void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
     if (each.error || !job.selection.kernels.match(each.kernel.plainName)) continue;
     program.kernels[mark::hostNameOf(each.kernel.mangled)] = &each.kernel;
     if (each.isOffered) program.offered.insert(mark::hostNameOf(each.kernel.mangled));
+    if (each.isLocal) program.local.insert(mark::hostNameOf(each.kernel.mangled));
     if (!file.host) each.launches.unseen = {each.kernel.location, "the host's code could not be compiled"};
   }
   if (!file.host) return host::exposeDeviceVariables(*file.module, nullptr, file.variables, kernels);

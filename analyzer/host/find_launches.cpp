@@ -22,6 +22,7 @@ using Standing = Launch::Standing;
 constexpr uint64_t StepsForRoot = 3'000'000;
 constexpr uint64_t StepsForAll = 12'000'000;
 constexpr uint64_t StepsWhenShort = 50'000;
+constexpr uint64_t StepsBetweenQuestions = 1'000'000;
 /// For kernels that the program does not launch.
 constexpr size_t MaxSubstituteRoots = 64;
 constexpr unsigned MaxNestedSwitches = 3;
@@ -52,8 +53,8 @@ public:
     runPrograms();
     runUnfollowed();
     HostLaunches found;
-    if (program.findsDefinitions && program.findsDefinitions(wantedDefinitions(host, hasMain, isAnyAstray())))
-      return found;
+    if (findsDefinitions(isAnyAstray())) return found;
+    isSeeking = false;
     for (const llvm::GlobalValue* kernel : kernels)
       found.byKernel[markOf(*kernel, mark::Kernel).str()].unseen = unseenLaunchesOf(*kernel);
     runForIdleKernels();
@@ -69,6 +70,14 @@ public:
   }
 
 private:
+  /// All must then be run again, so nothing more is run now.
+  bool findsDefinitions(bool isAstray) {
+    stepsWhenAsked = host.steps;
+    isAbandoned = isAbandoned ||
+                  (program.findsDefinitions && program.findsDefinitions(wantedDefinitions(host, hasMain, isAstray)));
+    return isAbandoned;
+  }
+
   bool run(const llvm::Function& function, State& state, Origin origin, Standing standing, bool isLast = true) {
     llvm::SmallVector<Term> arguments;
     for (const llvm::Argument& parameter : function.args())
@@ -94,7 +103,9 @@ private:
 
   /// Starts a function at any time in a program's life, with any arguments.
   void runAnyTime(const llvm::Function& function, Origin origin, Standing standing) {
-    if (!started.insert(&function)) return;
+    if (isAbandoned || (isSeeking && host.steps > stepsWhenAsked + StepsBetweenQuestions && findsDefinitions(false)) ||
+        !started.insert(&function))
+      return;
     otherRoots = std::min(otherRoots.value_or(standing), standing);
     State state = anyTime(origin);
     run(function, state, origin, standing);
@@ -335,6 +346,9 @@ private:
   std::multimap<const llvm::Function*, Term> mainAllowances;
   size_t mainLaunches = 0;
   bool hasMain = false;
+  bool isSeeking = true; ///< Missing definitions may still be asked for.
+  bool isAbandoned = false;
+  uint64_t stepsWhenAsked = 0;
   std::optional<Standing> otherRoots; ///< The best standing of any root but `main`.
 };
 

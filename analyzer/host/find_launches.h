@@ -15,6 +15,7 @@ struct HostProgram {
   std::map<std::string, const Kernel*> kernels; ///< Those whose launches are wanted, by `mark::Kernel`.
   std::set<std::string> mattering;              ///< Those of them for which other files are worth reading.
   std::set<std::string> offered;                ///< Those of them that a header declares for other files.
+  std::set<std::string> local;                  ///< Those of them that no other file can name.
   std::optional<std::string> architecture;      ///< If the user names one.
   /// Names a file of the program that is not in sight, and so may call any launcher.
   std::optional<std::string> missingPart;

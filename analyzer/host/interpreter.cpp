@@ -106,6 +106,13 @@ bool Interpreter::isRunning(const llvm::Function& function) const {
   return llvm::any_of(stack, [&](const Entered& each) { return each.function == &function; });
 }
 
+std::vector<const llvm::Function*> Interpreter::runningExternals() const {
+  std::vector<const llvm::Function*> running;
+  for (const Entered& each : stack)
+    if (each.function->hasExternalLinkage()) running.push_back(each.function);
+  return running;
+}
+
 // A recursion is followed while its arguments are known, or no unknown has steered it.
 bool Interpreter::mayEnter(const Call& call) const {
   const bool isSettled = llvm::all_of(call.arguments, [](Term each) { return each->isKnown(); });
@@ -157,7 +164,7 @@ Term Interpreter::call(Call& call) {
 Term Interpreter::callAnyEscaped(Call& call) {
   memory.spreadEscapes(call.state);
   const size_t before = seen.launches.size();
-  for (const ObjectId object : std::vector(memory.escaped())) {
+  for (const ObjectId object : std::vector(memory.escapedFunctions())) {
     const auto* function = llvm::dyn_cast_or_null<llvm::Function>(memory[object].global);
     if (!function || function->isDeclaration() || function->getFunctionType() != &call.type() ||
         !references.mayLaunch(*function))

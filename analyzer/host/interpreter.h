@@ -72,6 +72,8 @@ public:
   /// The innermost place in the user's code.
   Location here() const;
   bool isRunning(const llvm::Function& function) const;
+  /// Those that are running and that other files can call.
+  std::vector<const llvm::Function*> runningExternals() const;
   Body& bodyOf(const llvm::Function& function);
 
   llvm::Module& module;
@@ -91,6 +93,7 @@ public:
   llvm::DenseMap<const llvm::Loop*, unsigned> failures; ///< How often each was too much work.
   std::map<std::string, Term> deviceProperties;
   std::map<std::vector<const void*>, Term> repeatedResults;
+  std::map<std::vector<const llvm::Function*>, Globals> changeable; ///< From outside, by `runningExternals`.
 
 private:
   struct Entered {

@@ -75,7 +75,8 @@ Linkage linkageOf(const llvm::Module& module, const HostProgram& program) {
     const llvm::StringRef name = markOf(*launcher, mark::Name);
     size_t part = 0;
     llvm::to_integer(markOf(*launcher, PartMark), part);
-    if (!launcher->hasLocalLinkage() && !launcher->hasLinkOnceLinkage() && !name.empty() && name != "main")
+    if (!launcher->hasLocalLinkage() && !launcher->hasLinkOnceLinkage() && !name.empty() && name != "main" &&
+        !program.local.contains(markOf(*launcher, mark::Kernel).str()))
       linkage.exported[part].insert(name.str());
   }
   // The constructor of a static object in another file runs before `main`, though nothing calls it.

@@ -85,6 +85,7 @@ public:
   /// Lets all escape that the escaped objects point to.
   void spreadEscapes(const State& state);
   const std::vector<ObjectId>& escaped() const { return escapedObjects; }
+  const std::vector<ObjectId>& escapedFunctions() const { return escapedCode; }
 
   /// Adds the objects that pointers among these pieces lead to, directly or through others.
   void addReachable(const State& state, llvm::ArrayRef<Piece> pieces, llvm::SetVector<ObjectId>& found);
@@ -113,6 +114,7 @@ private:
   uint64_t& work;
   std::deque<Object> objects;
   std::vector<ObjectId> escapedObjects;
+  std::vector<ObjectId> escapedCode;
   std::vector<ObjectId> escapedVariables; ///< Those of them that can change. Most others are literals.
   /// The contents, and the number of escaped objects, when escapes were last spread.
   struct {

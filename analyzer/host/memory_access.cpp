@@ -220,7 +220,7 @@ void Memory::forget(State& state, ObjectId object, Origin origin, int64_t start,
 
 void Memory::forgetEscaped(State& state, Origin origin, llvm::function_ref<bool(ObjectId)> among) {
   spreadEscapes(state);
-  for (const ObjectId object : std::vector(escapedVariables))
+  for (const ObjectId object : escapedVariables)
     if (!among || among(object)) forget(state, object, origin);
 }
 

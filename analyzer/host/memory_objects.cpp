@@ -212,7 +212,9 @@ Term Memory::distance(const State& state, Term to, Term from) {
 }
 
 void Memory::escape(ObjectId object) {
-  if (!std::exchange(objects[object].escaped, true)) escapedObjects.push_back(object);
+  if (std::exchange(objects[object].escaped, true)) return;
+  escapedObjects.push_back(object);
+  if (objects[object].kind == Kind::Function) escapedCode.push_back(object);
 }
 
 void Memory::escape(Term value) {

@@ -104,4 +104,12 @@ const Globals& References::below(const llvm::Function& function) {
   return found;
 }
 
+const Globals& References::writtenBelow(const llvm::Function& function) {
+  const auto [entry, added] = writtenClosures.try_emplace(&function);
+  if (added)
+    for (const llvm::GlobalValue* global : below(function))
+      if (writtenVariables.contains(global)) entry->second.insert(global);
+  return entry->second;
+}
+
 } // namespace smemlint::host

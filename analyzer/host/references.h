@@ -39,6 +39,8 @@ public:
   const Globals& written() const { return writtenVariables; }
   /// What the function names, directly or not.
   const Globals& below(const llvm::Function& function);
+  /// Those of them that are `written`.
+  const Globals& writtenBelow(const llvm::Function& function);
 
 private:
   Globals byName;
@@ -47,6 +49,7 @@ private:
   bool launchPointers = false;
   bool launcherPointers = false;
   std::map<const llvm::Function*, Globals> closures;
+  std::map<const llvm::Function*, Globals> writtenClosures;
 };
 
 } // namespace smemlint::host

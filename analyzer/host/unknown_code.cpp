@@ -61,18 +61,19 @@ void forgetVariables(Interpreter& host, State& state, const Globals& variables, 
 
 /// Unknown code may call the program's functions that it has been given, which can then write their variables.
 Objects reachedByCallbacks(Interpreter& host, const State& state, llvm::ArrayRef<ObjectId> given) {
-  Objects reached;
+  Globals variables;
   for (const ObjectId object : given)
     if (const auto* function = llvm::dyn_cast_or_null<llvm::Function>(host.memory[object].global))
-      for (const llvm::GlobalValue* global : host.references.below(*function))
-        if (host.references.written().contains(global))
-          host.memory.addReachable(state, host.memory.addressOf(host.memory.objectOf(*global)), reached);
+      variables.insert_range(host.references.writtenBelow(*function));
+  Objects reached;
+  for (const llvm::GlobalValue* variable : variables)
+    host.memory.addReachable(state, host.memory.addressOf(host.memory.objectOf(*variable)), reached);
   return reached;
 }
 
 void runEscapedFunctions(Interpreter& host, State& state) {
   host.memory.spreadEscapes(state);
-  for (const ObjectId object : reachedByCallbacks(host, state, std::vector(host.memory.escaped())))
+  for (const ObjectId object : reachedByCallbacks(host, state, host.memory.escapedFunctions()))
     host.memory.forget(state, object, Lost);
 }
 
@@ -156,8 +157,11 @@ Term callAccessor(Call& call, Origin origin) {
 
 } // namespace
 
-Globals changeableFromOutside(Interpreter& host) {
-  Globals variables;
+const Globals& changeableFromOutside(Interpreter& host) {
+  host.steps += host.module.size() / 16;
+  const auto [entry, added] = host.changeable.try_emplace(host.runningExternals());
+  Globals& variables = entry->second;
+  if (!added) return variables;
   for (const llvm::GlobalVariable& variable : host.module.globals()) {
     const bool isVisible =
         variable.hasAttribute(mark::Device) ? variable.hasAttribute(mark::Offered) : !variable.hasLocalLinkage();
@@ -167,9 +171,8 @@ Globals changeableFromOutside(Interpreter& host) {
   }
   for (const llvm::Function& function : host.module)
     if (!function.isDeclaration() && function.hasExternalLinkage() && !host.isRunning(function))
-      for (const llvm::GlobalValue* global : host.references.below(function))
-        if (host.references.written().contains(global) && !hasMark(*global, mark::Library)) variables.insert(global);
-  host.steps += host.module.size() / 16;
+      for (const llvm::GlobalValue* global : host.references.writtenBelow(function))
+        if (!hasMark(*global, mark::Library)) variables.insert(global);
   return variables;
 }
 
@@ -188,9 +191,10 @@ Term callUnknown(Call& call, Origin origin) {
   if (call.callee && hasMark(*call.callee, mark::Accessor) && origin == Unseen) return callAccessor(call, origin);
   writeThroughArguments(call, origin, !isLibrary);
   meetCallbacks(host, call.state);
-  if (call.callee && !isLibrary && (looksLikeCheck(call) || looksLikeComplaint(call)))
+  const bool complains = !isLibrary && looksLikeComplaint(call);
+  if (call.callee && !isLibrary && (complains || looksLikeCheck(call)))
     host.seen.possibleChecks.try_emplace(call.callee, host.seen.launches.size());
-  if (!isLibrary && call.state.path && looksLikeComplaint(call)) {
+  if (complains && call.state.path) {
     if (call.callee) host.seen.decisive.insert(call.callee);
     call.state.path = host.paths.assume(call.state.path, host.terms.unknown(Unseen, Flag, call.state.path->exact));
   }

@@ -30,6 +30,6 @@ void meetOtherThreads(Interpreter& host, State& state);
 void mayThrow(Interpreter& host, State& state, std::vector<State>& thrown);
 
 /// The variables that code in another file can change, by name or through this one's functions.
-Globals changeableFromOutside(Interpreter& host);
+const Globals& changeableFromOutside(Interpreter& host);
 
 } // namespace smemlint::host

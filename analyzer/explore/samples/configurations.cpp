@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 #include <utility>
 
 namespace smemlint::explore {
@@ -18,26 +19,29 @@ constexpr Number FirstGuess = 512;
 /// Rebuilds expressions with one value decided, keeping shared parts shared.
 class Decider {
 public:
-  Decider(const HostNode* node, Number value) : rebuilt{{node, hostConstant(value)}} {}
+  Decider(const HostNode* node, Number value) : depth(node->depth), rebuilt{{node, hostConstant(value)}} {}
   /// The value is only known not to be zero.
-  explicit Decider(const HostNode* nonZero) : nonZero(nonZero) {}
+  explicit Decider(const HostNode* nonZero) : nonZero(nonZero), depth(nonZero->depth) {}
 
   HostExpression operator()(const HostExpression& expression) {
     if (const auto known = rebuilt.find(expression.get()); known != rebuilt.end()) return known->second;
-    if (expression->isUnknown()) return expression;
+    if (expression->isUnknown() || expression->depth <= depth) return expression;
     if (expression->op == HostOp::Select && expression->operands[0].get() == nonZero)
       return (*this)(expression->operands[1]);
-    std::vector<HostExpression> operands = expression->operands;
-    for (auto& operand : operands) operand = (*this)(operand);
+    std::array<HostExpression, 3> parts;
+    const std::span operands(parts.data(), expression->operands.size());
+    std::ranges::transform(expression->operands, parts.begin(), std::ref(*this));
     HostExpression result = expression;
-    if (operands != expression->operands)
-      result = expression->op == HostOp::Named ? hostVariable(HostOp::Named, operands)
-                                               : hostOperation(expression->op, operands, expression->value);
+    if (!std::ranges::equal(operands, expression->operands))
+      result = expression->op == HostOp::Named
+                   ? hostVariable(HostOp::Named, {operands.begin(), operands.end()})
+                   : hostOperation(expression->op, {operands.begin(), operands.end()}, expression->value);
     return rebuilt[expression.get()] = result;
   }
 
 private:
   const HostNode* nonZero = nullptr;
+  unsigned depth; ///< Of the value. Only deeper nodes can hold it.
   std::unordered_map<const HostNode*, HostExpression> rebuilt;
 };
 
@@ -63,13 +67,29 @@ Launch decided(Launch launch, Decider& decide) {
   return launch;
 }
 
-Launch chosen(const Launch& launch, const HostExpression& condition, bool holds) {
-  const bool isComparison = condition->op == HostOp::Equal || condition->op == HostOp::Less;
-  Decider decide = holds && !isComparison ? Decider(condition.get()) : Decider(condition.get(), holds ? 1 : 0);
-  Launch part = decided(launch, decide);
-  part.guards.push_back(holds ? condition : hostNot(condition));
-  return part;
-}
+/// A launch under some choices. Most are given up, so only the block is rebuilt at once.
+struct Part {
+  std::array<HostExpression, 3> block;
+  std::vector<HostExpression> choices;
+  std::vector<std::shared_ptr<Decider>> deciders;
+  Bindings example; ///< For which the host makes them.
+
+  Part with(const HostExpression& condition, bool holds) const {
+    const bool isComparison = condition->op == HostOp::Equal || condition->op == HostOp::Less;
+    Part part = *this;
+    part.choices.push_back(holds ? condition : hostNot(condition));
+    part.deciders.push_back(holds && !isComparison ? std::make_shared<Decider>(condition.get())
+                                                   : std::make_shared<Decider>(condition.get(), holds ? 1 : 0));
+    for (auto& extent : part.block) extent = (*part.deciders.back())(extent);
+    return part;
+  }
+
+  Launch of(Launch launch) const {
+    for (const auto& decide : deciders) launch = decided(std::move(launch), *decide);
+    launch.guards.insert(launch.guards.end(), choices.begin(), choices.end());
+    return launch;
+  }
+};
 
 /// Under `case 128:` of a switch on the block's size, it no longer matters how the host came to that size.
 Launch withRequiredBlock(Launch launch) {
@@ -89,24 +109,63 @@ Launch withRequiredBlock(Launch launch) {
   return launch;
 }
 
-/// Only the guards that share a variable with the choices count: the search may fail on unrelated ones.
-bool isFeasible(const Launch& launch, size_t firstChoice, GuardSolver& solver) {
-  std::vector<const HostNode*> variables;
-  std::vector<HostExpression> guards;
-  Bindings wanted;
-  for (size_t index = launch.guards.size(); index-- > 0;) {
-    const auto own = unknownsOf(launch.guards[index]);
-    if (index < firstChoice && std::ranges::none_of(own, [&](const auto* each) { return wanted.contains(each); }))
-      continue;
-    guards.push_back(launch.guards[index]);
-    for (const auto* variable : own)
-      if (wanted.try_emplace(variable, FirstGuess).second) variables.push_back(variable);
+class Feasibility {
+public:
+  explicit Feasibility(const std::vector<HostExpression>& guards) : guards(guards) {}
+
+  /// Only the guards that share a variable with the choices count: the search may fail on unrelated ones.
+  bool findsExample(Part& part) {
+    std::vector<const HostNode*> variables;
+    std::vector<HostExpression> constraints;
+    Bindings wanted;
+    const auto add = [&](const HostExpression& constraint) {
+      constraints.push_back(constraint);
+      for (const auto* variable : variablesOf(constraint))
+        if (wanted.try_emplace(variable, FirstGuess).second) variables.push_back(variable);
+    };
+    std::for_each(part.choices.rbegin(), part.choices.rend(), add);
+    std::for_each(guards.rbegin(), guards.rend(), [&](const HostExpression& guard) {
+      if (std::ranges::any_of(variablesOf(guard), [&](const auto* each) { return wanted.contains(each); })) add(guard);
+    });
+    // What has led to the earlier choices leads to one side of the last.
+    part.example.insert(wanted.begin(), wanted.end());
+    if (std::ranges::all_of(solver.valuesOf(constraints, part.example),
+                            [](Number value) { return value != 0 && !std::isnan(value); }))
+      return true;
+    auto found = solver.satisfy(constraints, variables, wanted);
+    if (found) part.example = std::move(*found);
+    return found.has_value();
   }
-  return solver.satisfy(guards, variables, wanted).has_value();
+
+private:
+  const std::vector<const HostNode*>& variablesOf(const HostExpression& constraint) {
+    const auto [entry, added] = known.try_emplace(constraint);
+    if (added) entry->second = unknownsOf(constraint);
+    return entry->second;
+  }
+
+  const std::vector<HostExpression>& guards;
+  GuardSolver solver;
+  std::unordered_map<HostExpression, std::vector<const HostNode*>> known;
+};
+
+/// Whether some choices may make it a known number.
+bool mayClose(const HostNode& node, std::unordered_map<const HostNode*, bool>& known) {
+  if (node.isUnknown()) return false;
+  if (const auto earlier = known.find(&node); earlier != known.end()) return earlier->second;
+  const auto closes = [&](const HostExpression& operand) { return mayClose(*operand, known); };
+  const bool result = node.op == HostOp::Select ? closes(node.operands[1]) || closes(node.operands[2])
+                                                : std::ranges::all_of(node.operands, closes);
+  return known[&node] = result;
 }
 
-bool cannotStart(const Launch& launch, Number most) {
-  const Number threads = evaluate(launch.block[0]) * evaluate(launch.block[1]) * evaluate(launch.block[2]);
+bool staysOpen(const Part& part) {
+  std::unordered_map<const HostNode*, bool> known;
+  return !std::ranges::all_of(part.block, [&](const HostExpression& extent) { return mayClose(*extent, known); });
+}
+
+bool cannotStart(const std::array<HostExpression, 3>& block, Number most) {
+  const Number threads = evaluate(block[0]) * evaluate(block[1]) * evaluate(block[2]);
   return threads > most || threads < 1;
 }
 
@@ -114,30 +173,37 @@ bool cannotStart(const Launch& launch, Number most) {
 
 std::vector<Launch> configurationsOf(const Launch& given, std::optional<unsigned> launchBound, bool coversAll) {
   const Launch launch = withRequiredBlock(given);
-  GuardSolver solver;
-  std::vector<Launch> done;
-  std::vector<Launch> pending{launch};
+  Feasibility feasibility(launch.guards);
+  std::vector<Part> parts;
+  std::vector<Part> pending{{launch.block}};
   bool isDoubtful = false;
+  ptrdiff_t open = 0;
   for (size_t splits = 0; !pending.empty(); ++splits) {
-    if (splits == MaxSplits || done.size() == MaxConfigurations) return {launch};
-    const Launch next = std::move(pending.back());
+    if (splits == MaxSplits || parts.size() == MaxConfigurations) return {launch};
+    const Part next = std::move(pending.back());
     pending.pop_back();
+    const bool isHopeless = staysOpen(next);
+    if (isHopeless && open > MaxOpenConfigurations) continue;
     HostExpression choice;
     std::set<const HostNode*> seen;
     for (const auto& extent : next.block)
       if (!choice) choice = choiceIn(extent, seen);
-    if (!choice) done.push_back(next);
+    if (!choice) parts.push_back(next);
+    if (!choice && isHopeless) ++open;
     for (unsigned side = 0; choice && side < 2; ++side) {
-      Launch part = chosen(next, choice, side == 1);
-      if (cannotStart(part, MaxBlockThreads)) continue;
-      if (isFeasible(part, launch.guards.size(), solver))
+      Part part = next.with(choice, side == 1);
+      if (cannotStart(part.block, MaxBlockThreads)) continue;
+      if (feasibility.findsExample(part))
         pending.push_back(std::move(part));
       else
         isDoubtful = true;
     }
   }
+  std::vector<Launch> done;
+  done.reserve(parts.size());
+  for (const Part& part : parts) done.push_back(part.of(launch));
   // A block beyond the kernel's bound cannot start, so that choice is for another architecture's build of the kernel.
-  const auto isTooLarge = [&](const Launch& each) { return launchBound && cannotStart(each, *launchBound); };
+  const auto isTooLarge = [&](const Launch& each) { return launchBound && cannotStart(each.block, *launchBound); };
   if (!std::ranges::all_of(done, isTooLarge)) std::erase_if(done, isTooLarge);
   // Choices that still leave the block open tell nothing, and the launch as a whole stands for them.
   const auto isOpen = [](const Launch& each) {

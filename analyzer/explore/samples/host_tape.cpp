@@ -64,27 +64,29 @@ void HostTape::compute(Entry& entry) const {
 }
 
 std::vector<HostTape::Index> HostTape::below(std::span<const Index> roots) const {
-  std::vector<bool> needed(entries.size());
-  for (const Index root : roots) needed[root] = true;
+  std::vector<uint8_t>& needed = marks;
+  needed.assign(entries.size(), 0);
+  for (const Index root : roots) needed[root] = 1;
   std::vector<Index> found;
   for (Index index = entries.size(); index-- > 1;) {
-    if (!needed[index]) continue;
+    if (needed[index] == 0) continue;
     found.push_back(index);
-    for (const Index operand : entries[index].operands) needed[operand] = true;
+    for (const Index operand : entries[index].operands) needed[operand] = 1;
   }
   std::ranges::reverse(found);
   return found;
 }
 
 std::vector<HostTape::Index> HostTape::above(Index variable, std::span<const Index> among) const {
-  std::vector<bool> moved(entries.size());
-  moved[variable] = true;
+  std::vector<uint8_t>& moved = marks;
+  moved.assign(entries.size(), 0);
+  moved[variable] = 1;
   std::vector<Index> found;
-  for (const Index index : among)
-    if (std::ranges::any_of(entries[index].operands, [&](Index operand) { return moved[operand]; })) {
-      moved[index] = true;
-      found.push_back(index);
-    }
+  for (const Index index : among.subspan(std::ranges::upper_bound(among, variable) - among.begin())) {
+    const auto [first, second, third] = entries[index].operands;
+    moved[index] = moved[first] | moved[second] | moved[third];
+    if (moved[index] != 0) found.push_back(index);
+  }
   return found;
 }
 
@@ -95,16 +97,17 @@ void HostTape::set(Index variable, Number value) {
 
 size_t HostTape::change(Index variable, Number value, std::span<const Index> dependents) {
   set(variable, value);
-  entries[variable].changedAt = ++changes;
+  changedAt.resize(entries.size());
+  changedAt[variable] = ++changes;
   size_t computed = 0;
   for (const Index index : dependents) {
     Entry& entry = entries[index];
-    if (std::ranges::none_of(entry.operands, [&](Index operand) { return entries[operand].changedAt == changes; }))
-      continue;
+    const auto [first, second, third] = entry.operands;
+    if (std::max({changedAt[first], changedAt[second], changedAt[third]}) != changes) continue;
     const std::pair before(entry.value, entry.distance);
     compute(entry);
     ++computed;
-    if (before != std::pair(entry.value, entry.distance)) entry.changedAt = changes;
+    if (before != std::pair(entry.value, entry.distance)) changedAt[index] = changes;
   }
   return computed;
 }

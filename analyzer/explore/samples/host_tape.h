@@ -22,7 +22,6 @@ public:
     Number value = 0;
     /// How many comparisons must change for the value to be false, and to be true.
     std::array<unsigned, 2> distance{};
-    uint64_t changedAt = 0;
   };
 
   explicit HostTape(Bindings pinned);
@@ -46,8 +45,10 @@ private:
   void compute(Entry& entry) const;
 
   Bindings pinned;
+  mutable std::vector<uint8_t> marks; ///< Only to spare `below` and `above` an allocation.
   uint64_t changes = 0;
-  std::vector<Entry> entries; ///< The first is the constant 0, and stands for absent operands.
+  std::vector<uint64_t> changedAt; ///< For each entry.
+  std::vector<Entry> entries;      ///< The first is the constant 0, and stands for absent operands.
   std::unordered_map<HostExpression, Index> added;
   std::map<std::tuple<HostOp, std::array<Index, 3>, const HostNode*, Number>, Index> interned;
 };

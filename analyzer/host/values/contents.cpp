@@ -50,7 +50,9 @@ Piece Bytes::filled(Kind kind, Origin origin, int64_t start, int64_t end) {
 void Bytes::eachPointer(llvm::ArrayRef<Piece> pieces, llvm::function_ref<void(Term)> visit) {
   for (const Piece& piece : pieces) {
     if (piece.value && piece.value->hasPointer) visit(piece.value);
-    if (piece.filling) llvm::for_each(piece.filling->hidden.getArrayRef().vec(), visit);
+    // A visit may add to them.
+    for (size_t at = 0, count = piece.filling ? piece.filling->hidden.size() : 0; at < count; ++at)
+      visit(piece.filling->hidden[at]);
   }
 }
 

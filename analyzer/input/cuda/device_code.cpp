@@ -114,6 +114,7 @@ void generateDeviceCode(clang::CompilerInstance& compiler, TopLevel& topLevel, c
   std::vector<EntryPoint> entries = findEntryPoints(declarations, errors);
   for (auto& [function, parsed] : entries) {
     parsed.isOffered = isOffered(*function);
+    parsed.isLocal = !function->isExternallyVisible();
     parsed.traced = launchesOf(*function, options.traced, declarations);
     if (!function->isInvalidDecl() && !function->isDependentContext())
       parsed.kernel.mangled = generator->GetMangledName(deviceSideOf(*function));

@@ -52,8 +52,8 @@ private:
 
 } // namespace
 
-LazyBodies::LazyBodies(clang::CompilerInstance& compiler, const SourceFiles& files, const ErrorLog& errors)
-    : compiler(compiler), files(files), errors(errors) {
+LazyBodies::LazyBodies(clang::CompilerInstance& compiler, const Compilation& compilation)
+    : compiler(compiler), compilation(compilation) {
   compiler.getPreprocessor().addPPCallbacks(std::make_unique<KernelWatcher>(compiler.getSourceManager(), hasKernel));
 }
 
@@ -73,7 +73,7 @@ bool LazyBodies::mayWait(const clang::FunctionDecl& function) {
     return !*hasKernel && file != sources.getMainFileID() && !function.hasAttr<clang::CUDADeviceAttr>();
   const auto [entry, added] = isOfPlatform.try_emplace(file);
   if (const auto header = added ? sources.getFileEntryRefForID(file) : std::nullopt)
-    entry->second = files.isOfPlatform(header->getName());
+    entry->second = compilation.sources().isOfPlatform(header->getName());
   return entry->second;
 }
 
@@ -104,7 +104,8 @@ bool LazyBodies::takes(clang::FunctionDecl& function) {
 bool LazyBodies::parse(clang::LateParsedTemplate& body) {
   auto& function = *llvm::cast<clang::FunctionDecl>(body.D);
   const clang::SourceLocation end = body.Toks.back().getLocation();
-  const size_t before = errors.entries().size();
+  const auto& errors = compilation.errors.entries();
+  const bool wasDamaged = !errors.empty() || !compilation.file.missingHeaders.empty();
   // Starting the body adds them again.
   for (clang::ParmVarDecl* parameter : function.parameters())
     if (function.containsDecl(parameter)) function.removeDecl(parameter);
@@ -112,8 +113,7 @@ bool LazyBodies::parse(clang::LateParsedTemplate& body) {
   function.setLateTemplateParsed(true);
   clang::Sema& sema = compiler.getSema();
   sema.LateTemplateParser(sema.OpaqueParser, body);
-  // After other errors, one more is no surprise.
-  return (before > 0 || errors.entries().empty()) &&
+  return (wasDamaged || errors.empty()) &&
          LaterNames(compiler.getSourceManager(), end).TraverseStmt(function.getBody());
 }
 

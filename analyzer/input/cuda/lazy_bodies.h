@@ -1,10 +1,8 @@
 // Sets the bodies of the headers' inline functions aside, and parses only those that the file turns out to use.
 #pragma once
 
-#include "analyzer/input/cuda/errors.h"
-#include "analyzer/input/cuda/source_files.h"
+#include "analyzer/input/cuda/compilation.h"
 
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Sema.h>
 
 namespace smemlint::cuda {
@@ -12,7 +10,7 @@ namespace smemlint::cuda {
 class LazyBodies {
 public:
   /// The compiler must skip the bodies for which `takes` gives true.
-  LazyBodies(clang::CompilerInstance& compiler, const SourceFiles& files, const ErrorLog& errors);
+  LazyBodies(clang::CompilerInstance& compiler, const Compilation& compilation);
 
   /// The parser stands at the start of the function's body.
   bool takes(clang::FunctionDecl& function);
@@ -26,8 +24,7 @@ private:
   bool parse(clang::LateParsedTemplate& body);
 
   clang::CompilerInstance& compiler;
-  const SourceFiles& files;
-  const ErrorLog& errors;
+  const Compilation& compilation;
   std::vector<std::unique_ptr<clang::LateParsedTemplate>> waiting;
   std::vector<std::unique_ptr<clang::LateParsedTemplate>> parsed;
   llvm::DenseMap<clang::FileID, bool> isOfPlatform;

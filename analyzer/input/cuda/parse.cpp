@@ -32,8 +32,7 @@ struct Attempt {
 class Recorder : public clang::ASTConsumer {
 public:
   Recorder(clang::CompilerInstance& compiler, Compilation& compilation, Attempt& attempt)
-      : compiler(compiler), compilation(compilation), attempt(attempt),
-        lazy(compiler, compilation.sources(), compilation.errors) {}
+      : compiler(compiler), compilation(compilation), attempt(attempt), lazy(compiler, compilation) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (auto* declaration : group) topLevel.add(*declaration);

@@ -23,6 +23,7 @@ struct ParsedKernel {
   Kernel kernel;
   std::optional<Related> error; ///< Why it cannot be analysed.
   bool isOffered = false;       ///< A header declares it for other files.
+  bool isLocal = false;         ///< It is static, so that other files can only mean another by its name.
   Launches launches;            ///< A parse leaves these to be found in the host's IR.
   std::vector<TracedLaunch> traced;
 };

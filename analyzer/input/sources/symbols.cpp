@@ -3,6 +3,8 @@
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
 
+#include <utility>
+
 namespace smemlint::sources {
 namespace {
 
@@ -29,6 +31,15 @@ public:
       addOutside(kind, text);
     earlier = previous;
     previous = kind == TokenKind::raw_identifier ? text : StringRef();
+  }
+
+  /// The sections of a conditional may each open the same brace.
+  void addDirective(StringRef name) {
+    if (name.starts_with("if")) sections.emplace_back(bodyDepth, brackets);
+    if (sections.empty()) return;
+    if (name.starts_with("el") && (sections.back().first > 0 || sections.back().second > 0))
+      std::tie(bodyDepth, brackets) = sections.back();
+    if (name == "endif") sections.pop_back();
   }
 
 private:
@@ -80,9 +91,10 @@ private:
   }
 
   Symbols& symbols;
-  std::vector<StringRef> names; ///< Of the declaration so far.
-  std::vector<int> commas;      ///< For each of them.
-  std::vector<bool> scopes;     ///< Whether each is a class.
+  std::vector<StringRef> names;              ///< Of the declaration so far.
+  std::vector<int> commas;                   ///< For each of them.
+  std::vector<bool> scopes;                  ///< Whether each is a class.
+  std::vector<std::pair<int, int>> sections; ///< The two depths at the start of each open conditional.
   StringRef previous;
   StringRef earlier;
   int bodyDepth = 0;
@@ -105,8 +117,10 @@ Symbols symbolsIn(const std::string& text) {
   Symbols symbols;
   Reader reader(symbols);
   bool inDirective = false;
+  bool followsHash = false;
   for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(TokenKind::eof);) {
     const StringRef word(lexer.getBufferLocation() - token.getLength(), token.getLength());
+    if (std::exchange(followsHash, token.isAtStartOfLine() && token.is(TokenKind::hash))) reader.addDirective(word);
     if (token.isAtStartOfLine()) inDirective = token.is(TokenKind::hash);
     if (!inDirective) {
       reader.add(token.getKind(), word);
