@@ -114,10 +114,11 @@ std::optional<Run> Campaign::runToEnd(const Recipe& recipe) const {
   impatient.maxStepsOnData = StepsOnData;
   Run run = runOn(recipe, std::move(impatient), maxSteps);
   run.sample.maxStepsOnData = sample->maxStepsOnData;
-  if (run.result.ending != simulate::Ending::OutOfSteps || run.result.endless || run.result.steps > maxSteps)
-    return run;
-  sample->maxDataRounds = simulate::FewDataRounds;
-  run = runOn(recipe, std::move(*sample), maxSteps);
+  const bool mustRestart =
+      run.result.ending == simulate::Ending::OutOfSteps && !run.result.endless && run.result.steps <= maxSteps;
+  if (!mustRestart && !run.result.hasFewDataRounds) return run;
+  run.sample.maxDataRounds = sample->maxDataRounds = simulate::FewDataRounds;
+  if (mustRestart) run = runOn(recipe, std::move(*sample), maxSteps);
   run.result.sampledRounds = true;
   return run;
 }

@@ -15,6 +15,7 @@ constexpr uint64_t CutRunFactor = 4;
 constexpr uint64_t ShortRunSteps = 20'000;
 /// The part of a long run that is repeated to learn more about its faults.
 constexpr uint64_t StartSteps = 1'000'000;
+constexpr size_t MaxMarkedRuns = 8;
 
 /// A tensor map is built at run time, so a copy is taken to reach the next copy's start, within what its mbarrier
 /// expects.
@@ -61,6 +62,23 @@ bool isWorthFollowing(const observe::RunResult& result, std::vector<bool>& follo
   return fresh;
 }
 
+/// What follows from a read is much the same in every sample, so only a new fault is worth another run.
+const observe::RunResult& markedRun(RunCache& cache, simulate::Sample sample, const observe::RunResult& plain) {
+  RunCache::Faults faults;
+  for (const Race& each : plain.races)
+    faults.insert(
+        {0, std::min(each.first.site, each.second.site), std::max(each.first.site, each.second.site), each.sameRound});
+  for (const BadAccess& each : plain.badAccesses) faults.insert({1, each.step.site, 0, variantOf(each.kind)});
+  for (const BarrierFault& each : plain.barrierFaults) faults.insert({2, each.waiting.site, 0, variantOf(each.kind)});
+  auto& earlier = cache.marked[sample.racingReads];
+  for (const auto& [examined, result] : earlier)
+    if (!isShort(plain) && std::ranges::includes(examined, faults)) return result;
+  sample.maxSteps = std::min(sample.maxSteps, StartSteps);
+  if (earlier.size() == MaxMarkedRuns) earlier.erase(earlier.begin());
+  return earlier.emplace_back(std::move(faults), cache.run(cache.lowered().asWritten, sample, observe::Purpose::Order))
+      .second;
+}
+
 /// An index or a condition that a racing read gave may be anything, so the faults that it leads to say nothing new.
 void dropWhatFollowsFromRaces(RunCache& cache, simulate::Sample& sample, observe::RunResult& result) {
   const Program& program = cache.lowered().asWritten;
@@ -72,9 +90,7 @@ void dropWhatFollowsFromRaces(RunCache& cache, simulate::Sample& sample, observe
         !program.accesses[op.detail].parts.empty())
       sample.racingReads.insert(op.site);
   if (sample.racingReads.empty()) return;
-  simulate::Sample start = sample;
-  start.maxSteps = std::min(sample.maxSteps, StartSteps);
-  const observe::RunResult marked = cache.run(program, start, observe::Purpose::Order);
+  const observe::RunResult& marked = markedRun(cache, sample, result);
   const auto isRaced = [](Unknowns unknowns) { return (unknowns & unknown::Raced) != 0; };
   if (std::ranges::all_of(marked.races, [&](const Race& each) { return isRaced(each.evidence.address); }))
     return sample.racingReads.clear();

@@ -13,6 +13,11 @@ public:
   /// `program` is one of the kernel's own.
   observe::RunResult run(const ir::Program& program, const simulate::Sample& sample, observe::Purpose purpose);
 
+  /// Each as its sort, its sites and its kind.
+  using Faults = std::set<std::array<uint32_t, 4>>;
+  /// By the reads that they have marked as racing: runs, each with the faults that it was to explain.
+  std::map<std::set<uint32_t>, std::vector<std::pair<Faults, observe::RunResult>>> marked;
+
 private:
   struct Known {
     const ir::Program* program;

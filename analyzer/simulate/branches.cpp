@@ -68,6 +68,19 @@ LaneMask lanesThatTake(const At& at) {
          vectorised([&]() IN_LANE_LOOP { return lanesWhere([&](unsigned lane) { return values[lane] & 1; }); });
 }
 
+/// Whether all must leave a loop that only data keeps going.
+bool endsDataLoop(Machine& machine, uint32_t rounds, LaneMask leaving, LaneMask all) {
+  Outcome& outcome = machine.outcome;
+  if (rounds < FewDataRounds) return rounds >= machine.sample.maxDataRounds;
+  const bool isLate = outcome.steps > machine.sample.maxStepsOnData;
+  // Up to here, a run with few rounds would have been the same.
+  if (isLate && !machine.hadManyDataRounds && leaving != all) outcome.hasFewDataRounds = true;
+  if (outcome.hasFewDataRounds) return true;
+  machine.hadManyDataRounds |= leaving != all;
+  if (isLate && rounds > FewDataRounds) outcome.ending = Ending::OutOfSteps;
+  return rounds >= machine.sample.maxDataRounds;
+}
+
 } // namespace
 
 void jump(Machine& machine, const At& at) {
@@ -86,9 +99,8 @@ void branch(Machine& machine, const At& at) {
   for (unsigned arm = 0; arm < 2 && (condition & unknown::Data) != 0; ++arm) {
     const auto depth = arms[arm].leaves;
     if (!depth || waitsOnSharedMemory(machine, arms[arm])) continue;
-    if (split.rounds[*depth] > FewDataRounds && machine.outcome.steps > machine.sample.maxStepsOnData)
-      machine.outcome.ending = Ending::OutOfSteps;
-    if (split.rounds[*depth] >= machine.sample.maxDataRounds) taken = arm == 0 ? split.lanes : 0;
+    if (endsDataLoop(machine, split.rounds[*depth], arm == 0 ? taken : split.lanes & ~taken, split.lanes))
+      taken = arm == 0 ? split.lanes : 0;
   }
 
   machine.bus.emit(event::Branching{at, taken, condition});

@@ -45,6 +45,7 @@ struct Machine {
 
   Unknowns syncControl = 0; ///< The unknowns that have decided whether something synchronises, since the last barrier.
   std::optional<uint32_t> opaqueSite;
+  bool hadManyDataRounds = false;
   bool sawUnmodelled = false;
 
   uint64_t looksAtTime = 0;

@@ -20,6 +20,7 @@ struct Outcome {
   std::map<uint32_t, uint32_t> periodicLoops; ///< The period of each loop of which rounds were skipped.
   bool endless = false;                       ///< More steps would not help.
   bool sampledRounds = false;                 ///< It skipped rounds whose data might have led elsewhere.
+  bool hasFewDataRounds = false;              ///< It has gone on as if `maxDataRounds` were `FewDataRounds`.
   std::vector<bool> reached;                  ///< By site. An access counts only where it lands in shared memory.
   Unknowns influence = 0;        ///< The unknowns that reached a shared address, a branch or a synchronisation.
   Unknowns addressInfluence = 0; ///< Those of them that reached a shared address.

@@ -59,7 +59,7 @@ struct Sample {
   uint64_t maxSteps = 0; ///< Skipped rounds take none.
   /// A loop that only sampled data keeps going is left after this many rounds; it may never end on such data.
   uint32_t maxDataRounds = 300;
-  /// From here on, the run is out of steps when such a loop has more than `FewDataRounds`.
+  /// From here on, such loops get only `FewDataRounds`. If one has had more already, the run is out of steps instead.
   uint64_t maxStepsOnData = UINT64_MAX;
   bool skipsRounds = true;
   /// Loops that are known to repeat their addresses and branches. Their rounds are skipped even if values are lost.

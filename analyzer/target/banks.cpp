@@ -189,8 +189,7 @@ std::pair<unsigned, unsigned> rangeOf(BankModel model, const WarpAccess& access,
     best.address[lane] = countsEveryLane(access.instruction) ? lane << geometry.columnShift : 0;
     worst.address[lane] = rank % std::max<uint64_t>(rows, 1) * rowBytes;
   }
-  const unsigned least = costOf(model, best).wavefronts;
-  return {least, std::max(costOf(model, worst).wavefronts, costOf(model, access).wavefronts)};
+  return {costOf(model, best).wavefronts, costOf(model, worst).wavefronts};
 }
 
 } // namespace smemlint::target

@@ -9,7 +9,7 @@ namespace {
 using llvm::StringRef;
 
 constexpr unsigned MaxHeaderPauses = 4;
-constexpr size_t LeastRoom = 4096;
+constexpr size_t LeastRoom = 1 << 14;
 
 void fillWith(llvm::MutableArrayRef<char> buffer, StringRef text) {
   const StringRef lines = text.drop_back(text.ends_with("\r\n") ? 2 : text.ends_with("\n") ? 1 : 0);
@@ -49,7 +49,7 @@ Pauses::Pauses(ParseOptions& options, SourceFiles& files, const Dependencies& de
     : options(options), files(files), dependencies(dependencies), path(std::move(path)) {}
 
 std::unique_ptr<llvm::MemoryBuffer> Pauses::withRoom(StringRef text) {
-  room = LeastRoom + (text.size() / 8);
+  room = LeastRoom + text.size();
   lastLine = text.drop_back(text.ends_with("\n") ? 1 : 0).count('\n') + 1;
   auto padded = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(text.size() + room, path);
   buffer = padded->getBuffer();

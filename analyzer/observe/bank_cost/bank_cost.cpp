@@ -16,6 +16,8 @@ using target::Instruction;
 using target::WarpAccess;
 
 constexpr size_t MaxPatterns = 16'384;
+/// The longest row of banks that any GPU has.
+constexpr uint32_t RowBytes = 256;
 
 std::optional<Instruction> instructionFor(const Op& op, Service service) {
   switch (op.code) {
@@ -45,7 +47,8 @@ bool isEstimated(Instruction instruction) {
 
 class BankCost : Observation {
 public:
-  explicit BankCost(const Observation& run) : Observation(run), periods(machine.warps.size()) {}
+  explicit BankCost(const Observation& run)
+      : Observation(run), periods(machine.warps.size()), lasts(machine.program.sites.size()) {}
 
   void on(const event::Located& event) {
     const auto& [at, where, whole] = event;
@@ -78,10 +81,41 @@ private:
     std::vector<size_t> patterns;
   };
 
+  /// What a site's last access has cost. The next is mostly the same, moved by whole rows of banks.
+  struct Last {
+    AccessCost* total = nullptr;
+    WarpAccess access{};
+    target::Cost cost;
+    std::tuple<LaneMask, unsigned, uint64_t> ranged; ///< The lanes, the bytes and the size of the array.
+    std::pair<unsigned, unsigned> range;
+  };
+
+  target::Cost costOf(uint32_t site, const WarpAccess& access) {
+    Last& last = lasts[site];
+    const unsigned first = firstLane(access.lanes);
+    const uint32_t move = access.address[first] - last.access.address[first];
+    bool isSame = !access.source && move % RowBytes == 0 && access.lanes == last.access.lanes &&
+                  access.bytes == last.access.bytes && access.instruction == last.access.instruction;
+    for (const unsigned lane : EachLane(isSame ? access.lanes : 0))
+      isSame &= access.address[lane] - last.access.address[lane] == move;
+    if (isSame) return last.cost;
+    last.access = access;
+    return last.cost = target::costOf(machine.sample.bankModel, access);
+  }
+
+  std::pair<unsigned, unsigned> rangeOf(uint32_t site, const WarpAccess& access, uint64_t arrayBytes) {
+    Last& last = lasts[site];
+    if (const std::tuple key(access.lanes, access.bytes, arrayBytes);
+        std::exchange(last.ranged, key) != key || access.source)
+      last.range = target::rangeOf(machine.sample.bankModel, access, arrayBytes);
+    return last.range;
+  }
+
   void charge(const At& at, const Footprint& where, const WarpAccess& access) {
-    const BankModel model = machine.sample.bankModel;
     const Unknowns address = at.unknownsOf(0);
-    AccessCost& total = result.costs[at.op.site];
+    AccessCost*& known = lasts[at.op.site].total;
+    if (!known) known = &result.costs[at.op.site];
+    AccessCost& total = *known;
     total.evidence.address |= address;
     total.evidence.control |= at.split.control;
     const uint32_t array = where.array[firstLane(where.shared)];
@@ -90,10 +124,10 @@ private:
       if (at.warp.mayBeRepeated()) periods[at.warp.id].charges.emplace_back(&total.wavefronts, taken);
     };
     if (total.wavefronts.ideal == 0) total.witness.elements[0].array = array;
-    const target::Cost cost = target::costOf(model, access);
+    const target::Cost cost = costOf(at.op.site, access);
     if ((address & unknown::LaneData) != 0 && std::popcount(access.lanes) > 1) {
-      const auto [best, worst] = target::rangeOf(model, access, sizeOfArray(machine, array));
-      add({best, best, worst, std::max(best, std::min(cost.wavefronts, worst))});
+      const auto [best, worst] = rangeOf(at.op.site, access, sizeOfArray(machine, array));
+      add({best, best, std::max(worst, cost.wavefronts), std::max(best, cost.wavefronts)});
       total.precision = Precision::Range;
       return;
     }
@@ -138,6 +172,7 @@ private:
   }
 
   std::vector<Period> periods;                       ///< For each warp.
+  std::vector<Last> lasts;                           ///< For each site.
   std::unordered_map<uint64_t, size_t> patternIndex; ///< By a hash of the pattern.
 };
 

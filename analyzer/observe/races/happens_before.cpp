@@ -37,6 +37,12 @@ HappensBefore::HappensBefore(uint32_t warps)
     : threads(warps * WarpSize), agents(3 * threads), groups(warps, {{AllLanes, std::make_shared<const Clock>()}}),
       fences(threads) {}
 
+const Clock* HappensBefore::knownToAll(Threads who) const {
+  for (const Group& group : groups[who.warp])
+    if ((who.lanes & ~group.lanes) == 0) return group.clock.get();
+  return nullptr;
+}
+
 const SharedClock& HappensBefore::clockOf(uint32_t warp, unsigned lane) const {
   return std::ranges::find_if(groups[warp], [&](const Group& group) { return hasLane(group.lanes, lane); })->clock;
 }

@@ -73,6 +73,8 @@ public:
   Time initialisationsOf(uint32_t thread, const Clock& known) const;
 
   const Clock& knownTo(uint32_t warp, unsigned lane) const { return *clockOf(warp, lane); }
+  /// Null unless they share one clock.
+  const Clock* knownToAll(Threads who) const;
 
   /// Adds all that the threads have done and learnt.
   void release(Threads who, ClockJoin& into) const;

@@ -48,12 +48,8 @@ void Proxies::remember(const Touch& touch, bool writes) {
   if (kind == SiteKind::BarrierInit || kind == SiteKind::BarrierUse || touch.who.lanes == 0) return;
   if (machine.program.sites[touch.who.site].what.starts_with("tcgen05.alloc"))
     tensorAddresses.insert(touch.position[firstLane(touch.who.lanes)]);
-  uint32_t begin = UINT32_MAX;
-  uint32_t end = 0;
-  for (const unsigned lane : EachLane(touch.who.lanes)) {
-    begin = std::min(begin, touch.position[lane]);
-    end = std::max(end, touch.position[lane] + touch.bytes);
-  }
+  const uint32_t begin = touch.words.begin * 4;
+  const uint32_t end = touch.words.end * 4;
   accesses.insert_or_assign({begin, touch.who.site, touch.who.warp, touch.who.lanes},
                             Unfenced{touch, begin, end, writes});
 }

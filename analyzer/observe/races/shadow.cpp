@@ -11,6 +11,8 @@ namespace {
 /// An asynchronous access outlives barriers, so it counts as later than all of them.
 constexpr Time Pending = ~Time{0};
 constexpr size_t MaxRecentReads = 1 << 16;
+constexpr size_t MaxInFlight = 2048;
+constexpr Stretch Everywhere{0, UINT32_MAX};
 constexpr size_t ShortList = 16;
 /// When an access races with more records of one word, the older ones are forgotten. Later ones will meet the rest.
 constexpr size_t MaxRacingRecords = 40;
@@ -19,6 +21,13 @@ constexpr uint64_t ManyRaces = 30'000;
 constexpr size_t FewRacingRecords = 2;
 
 Time lifeOf(const Record& record) { return record.isAsynchronous() ? Pending : record.time; }
+
+bool haveSamePlaces(const Touch& one, const Touch& other) {
+  if (one.words != other.words || one.who.lanes != other.who.lanes || one.bytes != other.bytes) return false;
+  for (const unsigned lane : EachLane(one.who.lanes))
+    if (one.position[lane] != other.position[lane]) return false;
+  return true;
+}
 
 /// Whatever races with a thread's access also races with its next one from the same site.
 void keepNewest(std::vector<Record>& records) {
@@ -62,29 +71,88 @@ Shadow::Cell& Shadow::cellOf(uint32_t word) {
   return cells[word];
 }
 
-void Shadow::read(const Touch& touch, const Report& report) {
-  if (isStopped) return;
-  reach(touch);
+bool Shadow::isWhollyBefore(const Record& record, const Touch& later, bool executionSuffices) const {
+  const Clock* known = order.knownToAll({later.who.warp, later.who.lanes});
+  const LaneMask own = std::has_single_bit(later.who.lanes) ? later.who.lanes : 0;
+  return known && unordered(record, *known, {later.who.warp, own}, executionSuffices) == 0;
+}
+
+void Shadow::indexInFlight(const Touch& touch, bool writes) {
   Record access = touch.who;
-  const bool mayMeetWrite = touch.words.meets(written) || touch.words.meets(writtenAsynchronously);
-  for (const unsigned lane : EachLane(mayMeetWrite || access.isAsynchronous() ? touch.who.lanes : 0)) {
+  if (writes) writtenAsynchronously.cover(touch.words);
+  for (const unsigned lane : EachLane(access.lanes))
     forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
       access.bytes = bytes;
       Latest& times = latest[word];
-      if (times.write > floor) {
-        indexWrites();
-        check(cellOf(word).writes, times.write, access, lane, word, false, touch.isInAsyncProxy, report);
-      }
-      if (!access.isAsynchronous()) return;
-      times.read = Pending;
-      enter(cellOf(word).reads, access, lane);
+      Cell& cell = cellOf(word);
+      if (writes && times.write <= floor) cell.writes.clear();
+      enter(writes ? cell.writes : cell.reads, access, lane);
+      (writes ? times.write : times.read) = Pending;
+      if (writes) times.weakWrite = Pending;
+    });
+}
+
+void Shadow::keepInFlight(const Touch& touch, bool writes) {
+  InFlight& list = writes ? writesInFlight : readsInFlight;
+  if (list.size() == MaxInFlight)
+    list.settle(Everywhere, [&](const Touch& each) { return indexInFlight(each, writes), true; });
+  // Whatever races with a thread's read also races with its next one from the same site.
+  const auto repeats = [&](const Touch& earlier) {
+    return earlier.who.site == touch.who.site && earlier.who.warp == touch.who.warp && haveSamePlaces(earlier, touch);
+  };
+  if (writes || !list.replace(touch, repeats)) list.add(touch);
+}
+
+void Shadow::read(const Touch& touch, const Report& report) {
+  if (isStopped || touch.who.lanes == 0) return;
+  reach(touch);
+  writesInFlight.settle(touch.words, [&](const Touch& earlier) {
+    if (isWhollyBefore(earlier.who, touch, touch.isInAsyncProxy)) return false;
+    indexInFlight(earlier, true);
+    return true;
+  });
+  Record access = touch.who;
+  const bool mayMeetWrite = touch.words.meets(written) || touch.words.meets(writtenAsynchronously);
+  for (const unsigned lane : EachLane(mayMeetWrite ? touch.who.lanes : 0)) {
+    forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
+      if (latest[word].write <= floor) return;
+      access.bytes = bytes;
+      indexWrites();
+      check(cellOf(word).writes, latest[word].write, access, lane, word, false, touch.isInAsyncProxy, report);
     });
     if (isStopped) return;
   }
-  if (access.isAsynchronous()) return;
+  if (access.isAsynchronous()) return keepInFlight(touch, false);
   recentReads.push_back(touch);
   ofUnstampedReads.cover(touch.words);
   if (recentReads.size() >= MaxRecentReads) indexReads();
+}
+
+bool Shadow::isUntouched(const Touch& touch) {
+  for (const unsigned lane : EachLane(touch.who.lanes)) {
+    const uint32_t position = touch.position[lane];
+    for (Latest& times : std::span(&latest[position / 4], ((position % 4) + touch.bytes + 3) / 4))
+      if (std::max(times.read, times.write) > floor || std::exchange(times.visit, touch.who.time) == touch.who.time)
+        return false;
+  }
+  return true;
+}
+
+// One lane's write has no gaps, and so can replace another access as a whole.
+void Shadow::settleBeforeWrite(const Touch& touch, bool supersedes) {
+  const uint32_t start = touch.position[firstLane(touch.who.lanes)];
+  const bool isSolid = std::has_single_bit(touch.who.lanes);
+  const Stretch covered{(start + 3) / 4, (start + touch.bytes) / 4};
+  for (const bool writes : {false, true})
+    (writes ? writesInFlight : readsInFlight).settle(touch.words, [&](const Touch& earlier) {
+      const bool isBefore = isWhollyBefore(earlier.who, touch, !writes || touch.isInAsyncProxy);
+      if (isBefore && supersedes && ((isSolid && covered.holds(earlier.words)) || haveSamePlaces(earlier, touch)))
+        return true;
+      // The next product or copy will replace it.
+      if (isBefore && touch.who.isAsynchronous()) return false;
+      indexInFlight(earlier, writes);
+      return true;
+    });
 }
 
 // Gives the lanes that are left, from the first that meets an access.
@@ -102,14 +170,18 @@ LaneMask Shadow::stampFreshWrites(const Touch& touch) {
 }
 
 void Shadow::write(const Touch& touch, const Report& report) {
-  if (isStopped) return;
+  if (isStopped || touch.who.lanes == 0) return;
   reach(touch);
   Record access = touch.who;
-  if (touch.words.meets(ofUnstampedReads)) stampReads();
-  (access.isAsynchronous() ? writtenAsynchronously : written).cover(touch.words);
   const bool atomic = access.strength.isStrong && !access.strength.onlyInBlock;
   // Later accesses do not race with an atomic or a flag in all the ways that they would with what it replaces.
   const bool supersedes = !access.strength.isStrong && !access.strength.isVolatile;
+  settleBeforeWrite(touch, supersedes);
+  if (touch.words.meets(ofUnstampedReads)) stampReads();
+  const bool mayFly = access.isAsynchronous() && supersedes;
+  if (mayFly && isUntouched(touch)) return keepInFlight(touch, true);
+  const bool flies = mayFly && std::has_single_bit(access.lanes);
+  if (!flies) (access.isAsynchronous() ? writtenAsynchronously : written).cover(touch.words);
   for (const unsigned lane : EachLane(atomic || access.isAsynchronous() ? access.lanes : stampFreshWrites(touch))) {
     forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
       access.bytes = bytes;
@@ -125,12 +197,14 @@ void Shadow::write(const Touch& touch, const Report& report) {
         if (!atomic || latest[word].weakWrite > floor)
           check(cell.writes, latest[word].write, access, lane, word, supersedes, touch.isInAsyncProxy, report);
       }
+      if (flies) return;
       if (!atomic) latest[word].weakWrite = std::max(latest[word].weakWrite, lifeOf(access));
       enter(cell.writes, access, lane);
       latest[word].write = std::max(latest[word].write, lifeOf(access));
     });
     if (isStopped) return;
   }
+  if (flies) keepInFlight(touch, true);
 }
 
 void Shadow::allSynchronised(SharedClock clock) {
@@ -140,6 +214,8 @@ void Shadow::allSynchronised(SharedClock clock) {
   recentWrites.clear();
   stampedReads = 0;
   ofUnstampedReads = written = {};
+  for (InFlight* list : {&readsInFlight, &writesInFlight})
+    list->settle(Everywhere, [&](const Touch& each) { return unordered(each.who, *common, {}, false) == 0; });
 }
 
 Ticket Shadow::newTicket() {

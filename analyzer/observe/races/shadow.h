@@ -1,55 +1,11 @@
 // Remembers, for each word of shared memory, the accesses that a later one could still race with.
 #pragma once
 
-#include "analyzer/ir/ordering.h"
-#include "analyzer/observe/races/happens_before.h"
+#include "analyzer/observe/races/in_flight.h"
 
 #include <functional>
 
 namespace smemlint::observe {
-
-/// Names an asynchronous operation.
-enum class Ticket : uint32_t { None }; // NOLINT(performance-enum-size): all its values are used.
-
-/// One way to know that lanes of an asynchronous operation have completed.
-struct Completion {
-  LaneMask lanes = 0;
-  std::optional<uint32_t> agent; ///< Whose entry in a clock must have reached `time`; otherwise the issuer's.
-  Time time = 0;
-};
-
-/// An access of some lanes of one warp.
-struct Record {
-  uint32_t site = 0;
-  Time time = 0;
-  Ticket ticket = Ticket::None;
-  LaneMask lanes = 0;
-  uint16_t warp = 0;
-  uint8_t bytes = 0; ///< Which of the word's four.
-  ir::Strength strength;
-  Unknowns address = 0;
-  Unknowns control = 0;
-  Rounds rounds{};
-
-  bool isAsynchronous() const { return ticket != Ticket::None; }
-};
-
-/// Words of the whole cluster's shared memory.
-struct Stretch {
-  uint32_t begin = UINT32_MAX;
-  uint32_t end = 0;
-
-  bool meets(const Stretch& other) const { return begin < other.end && other.begin < end; }
-  void cover(const Stretch& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
-};
-
-struct Touch {
-  Record who;
-  unsigned bytes = 0;
-  bool isInAsyncProxy = false;
-  Stretch words;              ///< It has all that any lane touches.
-  PerLane<uint32_t> position; ///< In the shared memory of the whole cluster.
-};
 
 struct RacingPair {
   const Record& earlier;
@@ -90,6 +46,7 @@ private:
     Time read = 0;
     Time write = 0;
     Time weakWrite = 0; ///< One that an atomic could race with.
+    Time visit = 0;     ///< Shows whether two lanes of one access share the word.
   };
 
   struct Cell {
@@ -104,6 +61,11 @@ private:
   void check(std::vector<Record>& records, Time& latestTime, const Record& access, unsigned lane, uint32_t word,
              bool supersedes, bool executionSuffices, const Report& report);
   LaneMask stampFreshWrites(const Touch& touch);
+  bool isWhollyBefore(const Record& record, const Touch& later, bool executionSuffices) const;
+  bool isUntouched(const Touch& touch);
+  void settleBeforeWrite(const Touch& touch, bool supersedes);
+  void keepInFlight(const Touch& touch, bool writes);
+  void indexInFlight(const Touch& touch, bool writes);
   void stampReads();
   void indexReads();
   void indexWrites();
@@ -120,10 +82,12 @@ private:
   // A whole warp's access waits in one of these lists until another touches its words, which most never see.
   std::vector<Touch> recentReads;
   std::vector<Touch> recentWrites;
+  InFlight readsInFlight;
+  InFlight writesInFlight;
   size_t stampedReads = 0; ///< The first of `recentReads`, which `latest` has.
   Stretch ofUnstampedReads;
-  Stretch written; ///< Since the last barrier.
-  Stretch writtenAsynchronously;
+  Stretch written;               ///< Since the last barrier.
+  Stretch writtenAsynchronously; ///< As far as the cells have it.
   std::vector<std::vector<Completion>> tickets{1};
 };
 

@@ -180,6 +180,13 @@ private:
     const int64_t step = strides.of(moving, lanes).step;
     const bool truncates = op.code == Opcode::DivideSigned || op.code == Opcode::RemainderSigned;
     if (divisor == 0 || divisor > maskOf(op.bits - 1)) return Stride::unknown();
+    // A pointer moves for ever without changing the bits that name its space.
+    if (op.code == Opcode::ShiftRightUnsigned && divisor / MaxPeriod > magnitudeOf(step) &&
+        exact(moving, op.bits, false).kind == Kind::Linear)
+      return within({}, [&](unsigned lane) {
+        const uint64_t rest = registers.at(moving, lane) % divisor;
+        return (step > 0 ? divisor - 1 - rest : rest) / magnitudeOf(step);
+      });
     if (!isMultiple(step, divisor)) return wishForMultiple(step, divisor);
     Stride stride = exact(moving, op.bits, truncates || op.code == Opcode::ShiftRightSigned);
     // Signed division rounds the other way below zero.
