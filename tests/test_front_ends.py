@@ -158,8 +158,8 @@ class Tidy(WithTidy):
 
     def test_file_is_analysed_once_for_all_checks(self):
         self.translate(".")
-        self.tidy("racy.cu", wrapper=["strace", "-f", "-o", "calls", "-e", "trace=prctl"])
-        self.assertEqual(self.read("calls").count("PR_SET_PDEATHSIG"), 1)
+        self.tidy("racy.cu", wrapper=["strace", "-f", "-o", "calls", "-e", "trace=prlimit64"])
+        self.assertEqual(self.read("calls").count("RLIMIT_CORE, {"), 1)
 
 
 class Package(WithTidy):

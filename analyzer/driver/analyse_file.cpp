@@ -134,7 +134,7 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
   const project::Job& job = reading.job;
   Parser& parser = reading.parser;
   cuda::ParsedFile& parsed = reading.parsed;
-  HostLinker linker(job, project);
+  HostLinker linker(job, project, &parser);
   linker.addOwnLaunches(parsed);
   const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels, const Drafts* ofDeviceCode) {
     project::Job again = job;

@@ -95,9 +95,9 @@ private:
 
 } // namespace
 
-HostLinker::HostLinker(const project::Job& job, const sources::Project& project)
-    : job(job), project(project), neighbours(job.source.path, job.settings.unsaved), databases(job.settings.database),
-      hostJob(withHostView(job)) {}
+HostLinker::HostLinker(const project::Job& job, const sources::Project& project, const Parser* parser)
+    : job(job), project(project), parser(parser), neighbours(job.source.path, job.settings.unsaved),
+      databases(job.settings.database), hostJob(withHostView(job)) {}
 
 std::optional<project::Job> HostLinker::jobFor(const std::string& source) {
   auto flags = llvm::expectedToOptional(databases.flagsFor(source));
@@ -123,9 +123,11 @@ const HostLinker::Part& HostLinker::partOf(const std::string& source, const Unsa
   const auto cached = job.settings.cacheFolder ? std::optional(project::CacheEntry::ofHostCode(*own)) : std::nullopt;
   if (auto stored = cached ? cached->load(project, unsaved) : std::nullopt)
     return part = {std::move(stored->value), std::move(stored->dependencies)};
-  cuda::ParsedFile parsed = cuda::parse(own->source.path, own->command.arguments, project,
-                                        {.unsaved = unsaved, .skipsKernels = true, .limits = job.settings.limits});
-  part = {parsed.host ? host::bitcodeOf(*parsed.host) : "", std::move(parsed.dependencies)};
+  auto parsed = parser ? parser->parseHostView(*own, unsaved) : std::nullopt;
+  if (!parsed)
+    parsed = cuda::parse(own->source.path, own->command.arguments, project,
+                         {.unsaved = unsaved, .skipsKernels = true, .limits = job.settings.limits});
+  part = {parsed->host ? host::bitcodeOf(*parsed->host) : "", std::move(parsed->dependencies)};
   if (cached) cached->store(part.bitcode, part.dependencies);
   return part;
 }
@@ -135,9 +137,10 @@ std::string HostLinker::ownHostView(const Unsaved& unsaved, Dependencies& depend
   const bool repeats = hostParser.has_value();
   if (!repeats) hostParser.emplace(hostJob, project);
   if (repeats || job.settings.expectsEdits) hostParser->precompile(job.settings.expectsEdits);
-  const cuda::ParsedFile parsed = hostParser->parse({unsaved});
-  dependencies.add(parsed.dependencies);
-  return parsed.host ? host::bitcodeOf(*parsed.host) : "";
+  auto parsed = parser && !job.settings.expectsEdits ? parser->parseHostView(hostJob, unsaved) : std::nullopt;
+  if (!parsed) parsed = hostParser->parse({unsaved});
+  dependencies.add(parsed->dependencies);
+  return parsed->host ? host::bitcodeOf(*parsed->host) : "";
 }
 
 uint64_t HostLinker::digestOf(const std::set<std::string>& names) {

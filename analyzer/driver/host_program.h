@@ -9,7 +9,8 @@ namespace smemlint::driver {
 
 class HostLinker {
 public:
-  HostLinker(const project::Job& job, const sources::Project& project);
+  /// `parser` has parsed the file, and may spare the other parses CUDA's headers.
+  HostLinker(const project::Job& job, const sources::Project& project, const Parser* parser = nullptr);
 
   /// Also adds what it has read to the file's dependencies.
   void addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved);
@@ -34,6 +35,7 @@ private:
 
   const project::Job& job;
   const sources::Project& project;
+  const Parser* parser;
   sources::Neighbours neighbours;
   cuda::Databases databases;
   project::Job hostJob;

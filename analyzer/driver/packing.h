@@ -5,11 +5,12 @@
 
 namespace smemlint::driver {
 
-/// What a parse of edited text is asked for.
+/// What a parse is asked for.
 struct Reparse {
   Unsaved unsaved;
   bool outline = false;
   bool hostCode = true;
+  std::optional<std::string> hostViewOf;
 };
 
 std::string pack(const Reparse& request);

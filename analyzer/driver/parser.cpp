@@ -135,29 +135,47 @@ cuda::ParsedFile Parser::parse(const Reparse& request) const {
   return cuda::parse(job.source.path, job.command.arguments, project, optionsFor(request));
 }
 
-cuda::ParsedFile Parser::parseBeforeEdits() {
+cuda::ParsedFile Parser::parseFirst() {
   const InPhase phase(Phase::Parse);
-  cuda::ParseOptions options = optionsFor({.unsaved = job.settings.unsaved, .outline = true});
-  options.pause = [&](cuda::ParseOptions& current) {
-    auto copy = ProcessCopy::make();
+  const bool seeksFixes = job.settings.fixes != FixEffort::None;
+  cuda::ParseOptions options = optionsFor({.unsaved = job.settings.unsaved, .outline = seeksFixes});
+  std::unique_ptr<ProcessCopy> asked;
+  options.pause = [&](cuda::Pause place, cuda::ParseOptions& current) {
+    auto copy = place == cuda::Pause::BeforeFile || seeksFixes ? ProcessCopy::make() : nullptr;
     if (!copy) return false;
-    const std::optional<std::string>& question = copies.emplace_back(std::move(copy))->question();
-    if (!question) return false;
+    const std::optional<std::string>& question = copy->question();
+    if (!question) {
+      (place == cuda::Pause::BeforeFile ? beforeFile : beforeDeviceCode.emplace_back()) = std::move(copy);
+      return false;
+    }
     Reparse request = unpackReparse(*question);
     current.unsaved = std::move(request.unsaved);
     current.outlines = request.outline;
     current.generatesHostCode = request.hostCode;
+    current.hostViewOf = std::move(request.hostViewOf);
+    current.skipsKernels = current.hostViewOf.value_or(job.source.path) != job.source.path;
+    if (current.skipsKernels) current.traced = {};
+    asked = std::move(copy);
     return true;
   };
   cuda::ParsedFile file = cuda::parse(job.source.path, job.command.arguments, project, std::move(options));
-  if (!copies.empty() && copies.back()->question()) copies.back()->answer(pack(file));
-  if (file.wasRestarted || file.arrays.empty()) copies.clear();
+  if (asked) asked->answer(pack(file));
+  if (file.wasRestarted || file.arrays.empty()) beforeDeviceCode.clear();
   return file;
+}
+
+std::optional<cuda::ParsedFile> Parser::parseHostView(const project::Job& other, const Unsaved& unsaved) const {
+  if (!beforeFile || llvm::ArrayRef(other.command.arguments).drop_back() != llvm::ArrayRef(job.command.arguments))
+    return std::nullopt;
+  // The copy has read the file's own text.
+  if (unsaved != job.settings.unsaved) return std::nullopt;
+  const auto answer = beforeFile->ask(pack(Reparse{.unsaved = unsaved, .hostViewOf = other.source.path}));
+  return answer ? std::optional(unpackParsedFile(*answer)) : std::nullopt;
 }
 
 cuda::ParsedFile Parser::parseEdited(const Reparse& request) {
   const InPhase phase(Phase::Parse);
-  for (const auto& copy : llvm::reverse(copies))
+  for (const auto& copy : llvm::reverse(beforeDeviceCode))
     if (const auto answer = copy->ask(pack(request))) return unpackParsedFile(*answer);
   prepareFor(request.unsaved);
   return parse(request);

@@ -19,8 +19,10 @@ public:
   void precompile(bool keepsInCache);
 
   cuda::ParsedFile parse(const Reparse& request) const;
-  /// Parses the job's own text, and prepares for `parseEdited`.
-  cuda::ParsedFile parseBeforeEdits();
+  /// Parses the job's own text, and prepares for the two below.
+  cuda::ParsedFile parseFirst();
+  /// Resumes the first parse with another job's file, or with the host's view of its own. Nothing if it cannot.
+  std::optional<cuda::ParsedFile> parseHostView(const project::Job& other, const Unsaved& unsaved) const;
   /// Resumes the first parse from before the edits, or else precompiles what comes before the first edited header.
   cuda::ParsedFile parseEdited(const Reparse& request);
 
@@ -40,7 +42,9 @@ private:
   std::optional<cuda::Preamble> preamble;
   /// Of the preamble, which thus needs no temporary file and outlasts the cache's pruning.
   std::optional<int> descriptor;
-  std::vector<std::unique_ptr<ProcessCopy>> copies; ///< Made at the pauses of the first parse.
+  // Made at the pauses of the first parse.
+  std::unique_ptr<ProcessCopy> beforeFile;
+  std::vector<std::unique_ptr<ProcessCopy>> beforeDeviceCode;
 };
 
 } // namespace smemlint::driver

@@ -158,9 +158,8 @@ private:
 
 Reading::Reading(project::Job job, const sources::Project& project, Precompiling precompiling)
     : job(std::move(job)), parser(this->job, project) {
-  const Settings& settings = this->job.settings;
   if (precompiling == Precompiling::ForEdits) parser.precompile(true);
-  parsed = settings.fixes == FixEffort::None ? parser.parse({settings.unsaved}) : parser.parseBeforeEdits();
+  parsed = parser.parseFirst();
 }
 
 Variants forEachVariant(const project::Job& job, const sources::Project& project, Precompiling precompiling,

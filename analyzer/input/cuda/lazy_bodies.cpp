@@ -5,6 +5,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Parse/Parser.h>
+#include <llvm/Demangle/Demangle.h>
 
 namespace smemlint::cuda {
 namespace {
@@ -67,6 +68,9 @@ bool LazyBodies::mayWait(const clang::FunctionDecl& function) {
     return false;
   // Other declarations, which Clang does not connect with it, may name the same symbol.
   if (function.isInlined() && function.getStorageClass() != clang::SC_Static && function.isExternC()) return false;
+  // A launch by a kernel becomes calls of the runtime's functions.
+  if (function.hasAttr<clang::CUDADeviceAttr>() && function.getIdentifier() && function.getName().starts_with("cuda"))
+    return false;
   const clang::SourceManager& sources = compiler.getSourceManager();
   const clang::FileID file = sources.getFileID(sources.getExpansionLoc(function.getLocation()));
   if (isUserCode(function))
@@ -134,6 +138,18 @@ bool LazyBodies::parseUsed() {
     sema.PerformPendingInstantiations();
   }
   return true;
+}
+
+bool LazyBodies::isMissedBy(const llvm::Module& module) const {
+  llvm::StringSet<> names;
+  for (const llvm::Function& function : module)
+    if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty())
+      names.insert(llvm::StringRef(llvm::demangle(function.getName())).split('(').first);
+  return llvm::any_of(waiting, [&](const auto& body) {
+    const clang::FunctionDecl* function = body ? body->D->getAsFunction() : nullptr;
+    return function && function->getIdentifier() && function->hasAttr<clang::CUDADeviceAttr>() &&
+           function->getDeclContext()->getRedeclContext()->isTranslationUnit() && names.contains(function->getName());
+  });
 }
 
 } // namespace smemlint::cuda

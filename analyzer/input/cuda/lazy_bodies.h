@@ -19,6 +19,9 @@ public:
   /// parse that sets nothing aside can mend.
   bool parseUsed();
 
+  /// Whether the code generator has called one of those that are left, as it may without a use in the source.
+  bool isMissedBy(const llvm::Module& module) const;
+
 private:
   bool mayWait(const clang::FunctionDecl& function);
   bool parse(clang::LateParsedTemplate& body);

@@ -20,12 +20,14 @@ namespace {
 struct Attempt {
   const ParseOptions& options;
   const Preamble* preamble = nullptr;
-  bool isHostView = false;
+  bool hasHostArgument = false;
   // An attempt that first learns of one of these stops.
   std::string trailer; ///< The instantiations that comments and traces ask for.
   Insertions& insertions;
   bool isEager = false; ///< No body is set aside.
   bool stopped = false;
+
+  bool isHostView() const { return hasHostArgument || options.hostViewOf; }
 };
 
 /// Holds the declarations back until the parse ends, since Clang's own code generator gives up at the first error.
@@ -46,8 +48,8 @@ public:
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     clang::FunctionDecl* function = declaration->getAsFunction();
     if (!function) return false;
-    if (isKernel(*function)) return attempt.isHostView && attempt.options.skipsKernels && !mayLaunchOthers(*function);
-    if (attempt.isHostView && function->hasAttr<clang::CUDADeviceAttr>() && !function->hasAttr<clang::CUDAHostAttr>())
+    if (isKernel(*function)) return attempt.isHostView() && attempt.options.skipsKernels && !mayLaunchOthers(*function);
+    if (attempt.isHostView() && function->hasAttr<clang::CUDADeviceAttr>() && !function->hasAttr<clang::CUDAHostAttr>())
       return true;
     return !attempt.isEager && lazy.takes(*function);
   }
@@ -61,7 +63,7 @@ public:
     const Declarations declarations =
         collectDeclarations(ast, !compilation.errors.entries().empty(),
                             preamble ? userDeclarationsOf(*preamble, compiler) : std::vector<clang::Decl*>());
-    if (!attempt.isHostView && attempt.trailer.empty()) {
+    if (!attempt.isHostView() && attempt.trailer.empty()) {
       attempt.trailer = findInstantiations(declarations) + instantiationsFor(attempt.options.traced, declarations);
       attempt.stopped = !attempt.trailer.empty();
     }
@@ -72,17 +74,19 @@ public:
     ParsedFile& file = compilation.file;
     file.context = std::make_unique<llvm::LLVMContext>();
     file.context->setDiscardValueNames(true);
-    if (!attempt.isHostView) {
+    if (!attempt.isHostView()) {
       const std::string main = compiler.getFrontendOpts().Inputs.front().getFile().str();
       for (const auto& [header, hash] : file.dependencies.contents)
         if (!file.index.isLibrary(header) && sources::isVendored(header, main)) file.index.addVendoredFile(header);
       file.hasFunctions = llvm::any_of(declarations.functions, [](const auto* each) { return isUserCode(*each); });
       generateDeviceCode(compiler, topLevel, declarations, compilation.errors, attempt.options, file);
+      if (file.module && lazy.isMissedBy(*file.module)) attempt.stopped = attempt.isEager = true;
+      if (attempt.stopped) return;
     }
     const bool needsLaunches = attempt.options.generatesHostCode &&
                                llvm::any_of(file.kernels, [](const ParsedKernel& each) { return !each.error; });
     file.hostReadsOtherText = needsLaunches && hostReadsOtherText(declarations, file, attempt.options.unsaved);
-    if (attempt.isHostView || (needsLaunches && !file.hostReadsOtherText))
+    if (attempt.isHostView() || (needsLaunches && !file.hostReadsOtherText))
       file.host = generateHostCode(compiler, topLevel, declarations, compilation.errors, *file.context);
   }
 
@@ -147,15 +151,17 @@ Conditionals conditionalsOf(const std::string& path, const std::vector<std::stri
 
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const sources::Project& project,
                  ParseOptions options) {
-  Insertions own;
+  Insertions none;
   Attempt attempt{.options = options,
                   .preamble = options.preamble,
-                  .isHostView = llvm::is_contained(arguments, HostViewArgument),
-                  .insertions = options.insertions ? *options.insertions : own};
+                  .hasHostArgument = llvm::is_contained(arguments, HostViewArgument),
+                  .insertions = options.insertions ? *options.insertions : none};
   for (bool isFirst = true;; isFirst = false) {
     // The tokens of a preamble have been read already.
     if (!attempt.insertions.empty()) attempt.preamble = nullptr;
-    Compilation compilation(path, arguments, project, options, attempt.trailer);
+    std::vector<std::string> own = arguments;
+    if (options.hostViewOf) own.emplace_back(HostViewArgument);
+    Compilation compilation(options.hostViewOf.value_or(path), own, project, options, attempt.trailer);
     if (attempt.preamble && compilation.invocation()) compilation.use(*attempt.preamble);
     if (compilation.invocation()) compilation.invocation()->getFrontendOpts().SkipFunctionBodies = 1;
     if (isFirst && options.pause && !attempt.preamble) compilation.pauseFor(options);

@@ -70,6 +70,11 @@ struct Preamble {
 /// With this argument a file is read as the host compiler reads it, and gives only `ParsedFile::host`.
 constexpr const char* HostViewArgument = "-D__SMEMLINT_HOST__";
 
+enum class Pause : uint8_t {
+  BeforeFile,       ///< Only CUDA's own headers have been read, so `hostViewOf` may be set.
+  BeforeDeviceCode, ///< `unsaved` may change. A change to text that has been read is a fatal error.
+};
+
 struct ParseOptions {
   Unsaved unsaved;
   unsigned preambleLines = 0;         ///< For `precompile`, as in `Preamble`.
@@ -80,9 +85,9 @@ struct ParseOptions {
   Limits limits;
   llvm::ArrayRef<TracedLaunch> traced; ///< Their templates are instantiated.
   Insertions* insertions = nullptr;    ///< Each parse adds to them, which spares later ones a second attempt.
-  /// Is called where little of the user's device code has been read. If it gives true, it has changed `unsaved`, and
-  /// the parse goes on with that text. Changes to text that has been read are a fatal error.
-  std::function<bool(ParseOptions&)> pause;
+  /// If it gives true, it has changed these options as the place allows, and the parse goes on with them.
+  std::function<bool(Pause, ParseOptions&)> pause;
+  std::optional<std::string> hostViewOf; ///< The file that is read instead, as if with `HostViewArgument`.
 };
 
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const sources::Project& project,

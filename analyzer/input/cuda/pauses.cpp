@@ -24,11 +24,21 @@ class Pauses::Watcher : public clang::PPCallbacks {
 public:
   Watcher(Pauses& pauses, const clang::Preprocessor& preprocessor) : pauses(pauses), preprocessor(preprocessor) {}
 
-  void LexedFileChanged(clang::FileID file, LexedFileChangeReason /*reason*/,
-                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
-                        clang::SourceLocation /*at*/) override {
-    if (file == preprocessor.getSourceManager().getMainFileID())
-      pauses.lexer = static_cast<const clang::Lexer*>(preprocessor.getCurrentFileLexer());
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
+                        clang::FileID previous, clang::SourceLocation /*at*/) override {
+    const clang::SourceManager& sources = preprocessor.getSourceManager();
+    const auto entry = sources.getFileEntryRefForID(file);
+    if (!pauses.lexer) {
+      pauses.lexer = static_cast<clang::Lexer*>(preprocessor.getCurrentFileLexer());
+      own = entry;
+      hash = pauses.dependencies.contents[pauses.path];
+    } else if (previous == preprocessor.getPredefinesFileID() && file == sources.getMainFileID()) {
+      if (!hasUserHeaders) pauses.pauseAt(Pause::BeforeFile);
+    } else if (reason == LexedFileChangeReason::EnterFile && entry) {
+      hasUserHeaders |= !clang::SrcMgr::isSystem(kind) && !pauses.files.isOfPlatform(entry->getName());
+      // The file that has replaced it includes it.
+      if (entry == own) pauses.dependencies.contents.try_emplace(pauses.path, hash);
+    }
   }
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
@@ -36,16 +46,19 @@ public:
     if (pauses.isOver || preprocessor.getCurrentFileLexer() != pauses.lexer ||
         !llvm::is_contained({"__global__", "__device__", "__shared__"}, name.getIdentifierInfo()->getName()))
       return;
-    pauses.pause();
+    pauses.pauseAt(Pause::BeforeDeviceCode);
     pauses.isOver = true;
   }
 
 private:
   Pauses& pauses;
   const clang::Preprocessor& preprocessor;
+  clang::OptionalFileEntryRef own;
+  uint64_t hash = 0;
+  bool hasUserHeaders = false;
 };
 
-Pauses::Pauses(ParseOptions& options, SourceFiles& files, const Dependencies& dependencies, std::string path)
+Pauses::Pauses(ParseOptions& options, SourceFiles& files, Dependencies& dependencies, std::string path)
     : options(options), files(files), dependencies(dependencies), path(std::move(path)) {}
 
 std::unique_ptr<llvm::MemoryBuffer> Pauses::withRoom(StringRef text) {
@@ -70,23 +83,40 @@ void Pauses::watch(clang::CompilerInstance& watched) {
         files.isOfPlatform(header) || sources::isVendored(header, path))
       return false;
     ++headers;
-    return pause();
+    return pauseAt(Pause::BeforeDeviceCode);
   };
 }
 
-bool Pauses::pause() {
-  if (!options.pause(options)) return false;
+bool Pauses::pauseAt(Pause place) {
+  if (!options.pause(place, options)) return false;
   isOver = true;
   compiler->getFrontendOpts().DisableFree = 1;
+  options.hostViewOf ? replaceFile(*options.hostViewOf) : replaceRestOfFile();
+  return true;
+}
+
+void Pauses::replaceFile(const std::string& other) {
+  clang::Preprocessor& preprocessor = compiler->getPreprocessor();
+  clang::SourceManager& sources = compiler->getSourceManager();
+  dependencies.contents.erase(path);
+  const auto entry = compiler->getFileManager().getOptionalFileRef(other);
+  if (!entry) llvm::reportFatalInternalError("the other file cannot be read");
+  // This is all that the forced includes do differently for the host.
+  preprocessor.appendMacroDirective(preprocessor.getIdentifierInfo("__CUDA_ARCH__"),
+                                    new (preprocessor.getPreprocessorAllocator()) clang::UndefMacroDirective(
+                                        sources.getLocForEndOfFile(preprocessor.getPredefinesFileID())));
+  preprocessor.markIncluded(*entry);
+  lexer->seek(buffer.size(), true);
+  sources.setMainFileID(sources.createFileID(*entry, {}, clang::SrcMgr::C_User));
+  if (preprocessor.EnterSourceFile(sources.getMainFileID(), nullptr, {}))
+    llvm::reportFatalInternalError("the other file cannot be read");
+}
+
+void Pauses::replaceRestOfFile() {
   for (const auto& [header, hash] : dependencies.contents)
     if (const std::string* edited = header == path ? nullptr : sources::unsavedTextOf(header, options.unsaved);
         edited && sources::hashOf(*edited) != hash)
       llvm::reportFatalInternalError("an edited header has been read");
-  replaceRestOfFile();
-  return true;
-}
-
-void Pauses::replaceRestOfFile() {
   const auto edited = files.getBufferForFile(path);
   // The lexer may have looked at the next character.
   const StringRef read(buffer.data(), std::min<size_t>(buffer.size(), lexer->getBufferLocation() - buffer.data() + 1));

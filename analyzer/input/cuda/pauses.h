@@ -1,4 +1,4 @@
-// Finds the places where a parse could go on with edited text, and swaps that text in.
+// Finds the places where a parse could go on with edited text or with another file, and swaps that in.
 #pragma once
 
 #include "analyzer/input/cuda/parse.h"
@@ -8,11 +8,12 @@
 
 namespace smemlint::cuda {
 
-/// Calls `ParseOptions::pause` before the first few headers with kernels, and before the file's own device code.
+/// Calls `ParseOptions::pause` before the file, before the first few headers with kernels, and before the file's own
+/// device code.
 class Pauses {
 public:
   /// `files` reads the unsaved texts of these options.
-  Pauses(ParseOptions& options, SourceFiles& files, const Dependencies& dependencies, std::string path);
+  Pauses(ParseOptions& options, SourceFiles& files, Dependencies& dependencies, std::string path);
 
   /// Clang fixes the size of the main file at the start, so its last line gets spaces for edits to use up.
   std::unique_ptr<llvm::MemoryBuffer> withRoom(llvm::StringRef text);
@@ -25,18 +26,19 @@ private:
   class Watcher;
 
   /// Gives true where the parse goes on with other text.
-  bool pause();
+  bool pauseAt(Pause place);
   void replaceRestOfFile();
+  void replaceFile(const std::string& other);
 
   ParseOptions& options;
   SourceFiles& files;
-  const Dependencies& dependencies;
+  Dependencies& dependencies;
   std::string path;
   llvm::MutableArrayRef<char> buffer;
   size_t room = 0;
   unsigned lastLine = 0;
   clang::CompilerInstance* compiler = nullptr;
-  const clang::Lexer* lexer = nullptr; ///< Of the main file.
+  clang::Lexer* lexer = nullptr; ///< Of the main file.
   unsigned headers = 0;
   bool isOver = false;
 };
