@@ -122,17 +122,19 @@ Campaign& SolverSearch::campaignOf(const Dim3& block) {
 }
 
 bool SolverSearch::confirm(prove::Prover& prover, const prove::Question& question) {
+  bool isTooLong = false;
   const auto replay = [&](const std::optional<prove::Inputs>& inputs) {
     // The replays of a proof share the steps of one long run.
     const uint64_t left = subject.settings.maxSteps - std::min(replayedSteps, subject.settings.maxSteps);
     auto run =
         inputs ? campaign.replay(*inputs, std::max(subject.settings.prove ? left : 0, ReplaySteps)) : std::nullopt;
     replayedSteps += run ? run->result.steps : 0;
+    isTooLong = run && run->result.ending == simulate::Ending::OutOfSteps;
     return run && shows(*run, question) ? run : std::nullopt;
   };
   auto run = replay(prover.smallestInputsFor(question));
   // The prover's view of a loop can allow inputs that are too small.
-  if (!run) run = replay(prover.inputsFor(question));
+  if (!run && !isTooLong) run = replay(prover.inputsFor(question));
   if (run) campaignOf(run->sample.block).keep(std::move(*run));
   return run.has_value();
 }

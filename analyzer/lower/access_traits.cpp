@@ -88,7 +88,9 @@ std::optional<Member> memberSubscriptedBy(const llvm::Value& pointer, Places& pl
 
 bool onlyFeedsNextRound(const llvm::Instruction& load, const device::ControlFlow& flow) {
   const llvm::Loop* loop = flow.loops().getLoopFor(load.getParent());
-  const llvm::BasicBlock* exiting = loop ? loop->getExitingBlock() : nullptr;
+  const auto isPhi = [](const llvm::User* user) { return llvm::isa<llvm::PHINode>(user); };
+  // Finding the exit visits each block, of which an unrolled loop has thousands.
+  const llvm::BasicBlock* exiting = loop && llvm::all_of(load.users(), isPhi) ? loop->getExitingBlock() : nullptr;
   if (!exiting || !loop->getLoopLatch() || load.use_empty()) return false;
   const auto isInBody = [&](const llvm::User* user) {
     const auto* block = llvm::cast<llvm::Instruction>(user)->getParent();

@@ -108,13 +108,15 @@ Number selectHost(Number condition, Number whenTrue, Number whenFalse) {
 int64_t toInteger(Number value) {
   if (std::fabs(value) < 0x1p53L) return static_cast<int64_t>(static_cast<double>(value));
   if (!std::isfinite(value)) return 0;
-  const auto magnitude = static_cast<uint64_t>(std::fmod(std::fabs(value), 0x1p64L));
+  const Number size = std::fabs(value);
+  const auto magnitude = static_cast<uint64_t>(size < 0x1p64L ? size : std::fmod(size, 0x1p64L));
   return static_cast<int64_t>(value < 0 ? -magnitude : magnitude);
 }
 
 // The library's function switches the processor's rounding mode twice, which takes far longer than this.
 Number wholePartOf(Number value) {
-  if (std::isnan(value) || std::fabs(value) >= 0x1p53L) return std::trunc(value);
+  if (std::isnan(value) || std::fabs(value) >= 0x1p63L) return value;
+  if (std::fabs(value) >= 0x1p53L) return static_cast<int64_t>(value);
   const Number near = toInteger(value);
   return std::fabs(near) <= std::fabs(value) ? near : near - (value < 0 ? -1 : 1);
 }

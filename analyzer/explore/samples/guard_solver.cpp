@@ -14,6 +14,7 @@ constexpr size_t MaxWork = 400'000;
 constexpr size_t MuchWork = 30'000;
 constexpr size_t RepairWork = 4'000;
 constexpr double MaxCandidate = 1 << 30;
+constexpr size_t MaxAnswers = 1 << 14;
 
 /// The nearest come first. Zero passes most upper bounds, but leaves a kernel nothing to do, so it comes last.
 std::vector<double> candidatesNear(double wanted, const std::vector<double>& landmarks) {
@@ -190,6 +191,17 @@ bool contradict(const HostTape& tape, const std::vector<Index>& roots) {
   return false;
 }
 
+struct Answer {
+  std::optional<std::vector<std::pair<const HostNode*, Number>>> changes; ///< To the wanted values.
+  bool isHard = false;
+};
+
+size_t hashOf(const Bindings& bindings) {
+  size_t sum = 0;
+  for (const auto& [variable, value] : bindings) sum += llvm::hash_combine(variable, explore::hashOf(value));
+  return sum;
+}
+
 } // namespace
 
 std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& constraints,
@@ -197,6 +209,32 @@ std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& 
                                              const Bindings* known) {
   const auto roots = rootsOf(tape, constraints);
   if (contradict(tape, roots)) return std::nullopt;
+  llvm::hash_code question = llvm::hash_combine(isHard, known != nullptr, hashOf(wanted), known ? hashOf(*known) : 0,
+                                                llvm::hash_combine_range(variables));
+  for (const Index root : roots) question = llvm::hash_combine(question, tape[root].shape);
+  // The launches of a template's instantiations, and those of an edited file, ask the same again and again.
+  thread_local std::unordered_map<size_t, Answer> answers;
+  if (answers.size() == MaxAnswers) answers.clear();
+  const auto [entry, added] = answers.try_emplace(question);
+  Answer& answer = entry->second;
+  if (added) {
+    const auto found = search(roots, variables, wanted, known);
+    answer.isHard = isHard;
+    if (!found) return std::nullopt;
+    answer.changes.emplace();
+    for (const auto& [variable, value] : *found)
+      if (!wanted.contains(variable) || wanted.at(variable) != value) answer.changes->emplace_back(variable, value);
+  }
+  isHard = answer.isHard;
+  if (!answer.changes) return std::nullopt;
+  Bindings found = wanted;
+  for (const auto& [variable, value] : *answer.changes) found[variable] = value;
+  return found;
+}
+
+std::optional<Bindings> GuardSolver::search(const std::vector<Index>& roots,
+                                            const std::vector<const HostNode*>& variables, const Bindings& wanted,
+                                            const Bindings* known) {
   if (!known || !isHard) {
     Bindings found = wanted;
     SolverSearch direct(tape, roots, variables, found);

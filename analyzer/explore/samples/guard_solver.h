@@ -27,6 +27,10 @@ public:
                       Bindings& wanted);
 
 private:
+  std::optional<Bindings> search(const std::vector<HostTape::Index>& roots,
+                                 const std::vector<const HostNode*>& variables, const Bindings& wanted,
+                                 const Bindings* known);
+
   HostTape tape;
   bool isHard = false; ///< A search from the wanted values has failed, and taken long to.
 };

@@ -1,6 +1,7 @@
 #include "analyzer/explore/samples/host_tape.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace smemlint::explore {
@@ -14,6 +15,12 @@ std::array<unsigned, 2> distanceOf(Number value, unsigned change) {
 }
 
 } // namespace
+
+llvm::hash_code hashOf(Number value) {
+  const auto rough = static_cast<double>(value);
+  return llvm::hash_combine(std::bit_cast<uint64_t>(rough),
+                            std::bit_cast<uint64_t>(static_cast<double>(value - rough)));
+}
 
 HostTape::HostTape(Bindings pinned) : pinned(std::move(pinned)), entries{{.distance = distanceOf(0, Hopeless)}} {}
 
@@ -43,7 +50,11 @@ HostTape::Index HostTape::intern(Entry entry) {
   }
   const Number key = std::isnan(entry.literal) ? HUGE_VALL : entry.literal;
   const auto [known, fresh] = interned.try_emplace({entry.op, entry.operands, entry.variable, key}, entries.size());
-  if (fresh) entries.push_back(entry);
+  if (!fresh) return known->second;
+  const auto [first, second, third] = entry.operands;
+  entry.shape = llvm::hash_combine(entry.op, entry.variable, hashOf(key), entries[first].shape, entries[second].shape,
+                                   entries[third].shape);
+  entries.push_back(entry);
   return known->second;
 }
 

@@ -3,11 +3,15 @@
 
 #include "analyzer/model/host_expression.h"
 
+#include <llvm/ADT/Hashing.h>
+
 #include <array>
 #include <map>
 #include <span>
 
 namespace smemlint::explore {
+
+llvm::hash_code hashOf(Number value);
 
 class HostTape {
 public:
@@ -20,6 +24,7 @@ public:
     const HostNode* variable = nullptr; ///< For an unknown.
     Number literal = 0;
     Number value = 0;
+    llvm::hash_code shape{}; ///< Equal for equal expressions, in any list.
     /// How many comparisons must change for the value to be false, and to be true.
     std::array<unsigned, 2> distance{};
   };

@@ -40,18 +40,18 @@ bool overwrites(const Site& site) {
 // Without repeating a loop.
 bool leadsTo(const Program& program, uint32_t fromSite, uint32_t toSite) {
   bool running = false;
-  std::set<uint32_t> entered;
+  std::vector<bool> entered(program.ops.size() + 1);
   for (uint32_t pc = 0; pc < program.ops.size(); ++pc) {
     const Op& op = program.ops[pc];
-    running |= entered.contains(pc) || op.site == fromSite;
+    running |= entered[pc] || op.site == fromSite;
     if (running && op.site == toSite) return true;
     if (!running || !endsBlock(op.code)) continue;
     for (const Edge& edge : program.edgesOf(op)) {
-      entered.insert(edge.target);
+      entered[edge.target] = true;
       // Whatever leaves a loop that is repeated can also follow.
       for (uint32_t inner = edge.target; edge.repeats && inner < pc; ++inner)
         if (program.ops[inner].code == Opcode::Branch)
-          for (const Edge& arm : program.edgesOf(program.ops[inner])) entered.insert(arm.target);
+          for (const Edge& arm : program.edgesOf(program.ops[inner])) entered[arm.target] = true;
     }
     running = false;
   }
@@ -64,6 +64,7 @@ bool RaceLog::isExcused(const RacingPair& pair) {
   // Only the toolkit's own code reaches the driver's part, and it relies on how its compiler orders a warp.
   if (pair.position % simulate::BlockWindow < address::ReservedBytes) return true;
   // What is not modelled may have been the very barrier that orders them.
+  if (!machine.sawUnmodelled) return false;
   const Time unmodelled =
       std::max(history.attempts[pair.earlier.warp].unmodelled, history.attempts[pair.later.warp].unmodelled);
   if (pair.earlier.time == pair.later.time || unmodelled <= history.shadow.lastFullBarrier()) return false;

@@ -246,6 +246,7 @@ LaneMask Shadow::unordered(const Record& record, const Clock& known, Threads obs
 }
 
 bool Shadow::areAtomicTogether(const Record& left, const Record& right) const {
+  if (!left.strength.isStrong && !right.strength.isStrong) return false;
   return ir::areAtomicTogether(left.strength, right.strength, left.warp / warpsPerBlock == right.warp / warpsPerBlock);
 }
 
