@@ -52,7 +52,10 @@ public:
       for (const std::string& name : exported) {
         names.insert(name);
         for (const std::string& user : neighbours.usersOf(name, sources[part], linkage.hasMain))
-          take(user, name, found);
+          if (!taken.contains(user) && neighbours.areOfOnePattern(user, sources[part]))
+            leftOut = name;
+          else
+            take(user, name, found);
       }
     for (const std::string& name : linkage.sharedInline) {
       names.insert(name);
@@ -90,7 +93,7 @@ private:
   sources::Neighbours& neighbours;
   std::set<std::string>& names;
   std::set<std::string> taken;
-  std::optional<std::string> leftOut; ///< A launcher with a user that there was no room for.
+  std::optional<std::string> leftOut; ///< A launcher with a user that was not read.
 };
 
 } // namespace
@@ -112,13 +115,9 @@ std::optional<project::Job> HostLinker::jobFor(const std::string& source) {
 }
 
 const HostLinker::Part& HostLinker::partOf(const std::string& source, const Unsaved& unsaved) {
-  const auto isUnchanged = [&](const auto& file) {
-    const std::string* edited = sources::unsavedTextOf(file.first, unsaved);
-    return !edited || sources::hashOf(*edited) == file.second;
-  };
   const auto [entry, added] = parts.try_emplace(source);
   Part& part = entry->second;
-  const auto own = added || !llvm::all_of(part.dependencies.contents, isUnchanged) ? jobFor(source) : std::nullopt;
+  const auto own = added || sources::isAnyEdited(part.dependencies.contents, unsaved) ? jobFor(source) : std::nullopt;
   if (!own) return part;
   const auto cached = job.settings.cacheFolder ? std::optional(project::CacheEntry::ofHostCode(*own)) : std::nullopt;
   if (auto stored = cached ? cached->load(project, unsaved) : std::nullopt)

@@ -89,11 +89,7 @@ void Parser::precompile(bool keepsInCache) {
 }
 
 bool Parser::hasEditedHeader(const Unsaved& unsaved) const {
-  const auto isEdited = [&](const auto& header) {
-    const std::string* edited = sources::unsavedTextOf(header.first, unsaved);
-    return edited && sources::hashOf(*edited) != header.second;
-  };
-  return preamble && preamble->hasUserCode && llvm::any_of(preamble->dependencies.contents, isEdited);
+  return preamble && preamble->hasUserCode && sources::isAnyEdited(preamble->dependencies.contents, unsaved);
 }
 
 void Parser::prepareFor(const Unsaved& edited) {

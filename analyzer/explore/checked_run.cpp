@@ -143,7 +143,8 @@ void followValues(RunCache& cache, simulate::Sample sample, observe::RunResult& 
   const observe::RunResult valued =
       cache.run(followsUnwritten ? kernel.unsliced() : kernel.withSharedValues(), sample, observe::Purpose::Values);
   compare(valued, !isCut);
-  if (valued.ending == simulate::Ending::OutOfSteps && !isCut && followsUnwritten)
+  if (valued.ending == simulate::Ending::OutOfSteps && followsUnwritten &&
+      (!isCut || (mustFinish && result.ending == simulate::Ending::Finished)))
     result.gaps.try_emplace(0, "it reads unwritten shared memory, and following those values took too many steps");
   for (BadAccess read : valued.badAccesses) {
     // A read that races with the first write lacks a barrier, and nothing more.

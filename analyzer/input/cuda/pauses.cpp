@@ -91,6 +91,7 @@ bool Pauses::pauseAt(Pause place) {
   if (!options.pause(place, options)) return false;
   isOver = true;
   compiler->getFrontendOpts().DisableFree = 1;
+  dependencies.contents.erase(path);
   options.hostViewOf ? replaceFile(*options.hostViewOf) : replaceRestOfFile();
   return true;
 }
@@ -98,7 +99,6 @@ bool Pauses::pauseAt(Pause place) {
 void Pauses::replaceFile(const std::string& other) {
   clang::Preprocessor& preprocessor = compiler->getPreprocessor();
   clang::SourceManager& sources = compiler->getSourceManager();
-  dependencies.contents.erase(path);
   const auto entry = compiler->getFileManager().getOptionalFileRef(other);
   if (!entry) llvm::reportFatalInternalError("the other file cannot be read");
   // This is all that the forced includes do differently for the host.
@@ -113,10 +113,8 @@ void Pauses::replaceFile(const std::string& other) {
 }
 
 void Pauses::replaceRestOfFile() {
-  for (const auto& [header, hash] : dependencies.contents)
-    if (const std::string* edited = header == path ? nullptr : sources::unsavedTextOf(header, options.unsaved);
-        edited && sources::hashOf(*edited) != hash)
-      llvm::reportFatalInternalError("an edited header has been read");
+  if (sources::isAnyEdited(dependencies.contents, options.unsaved))
+    llvm::reportFatalInternalError("an edited header has been read");
   const auto edited = files.getBufferForFile(path);
   // The lexer may have looked at the next character.
   const StringRef read(buffer.data(), std::min<size_t>(buffer.size(), lexer->getBufferLocation() - buffer.data() + 1));

@@ -161,7 +161,7 @@ std::vector<std::string> Neighbours::usersOf(const std::string& name, const std:
   for (const std::string& source : candidates) {
     if (source == definer || (withoutMain && symbolsOf(source).defined.contains("main")) ||
         symbolsOf(source).defined.contains(name) || !meanTheSame(name, source, definer) ||
-        !has(source, &Symbols::used, name) || withHeaders(source).contains(definer) || areOfOnePattern(source, definer))
+        !has(source, &Symbols::used, name) || withHeaders(source).contains(definer))
       continue;
     const auto isNearer = [&](const std::string& other) {
       return sharedLevels(other, source) > sharedLevels(definer, source) && other != source && defines(other);

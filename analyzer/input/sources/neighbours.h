@@ -27,6 +27,9 @@ public:
   std::set<std::string> mentioning(const std::set<std::string>& names);
   uint64_t hashOf(const std::string& source);
 
+  /// Such files seldom call each other, and there may be hundreds.
+  bool areOfOnePattern(const std::string& one, const std::string& other);
+
 private:
   struct Source {
     std::string text;
@@ -41,7 +44,6 @@ private:
   const std::vector<std::string>& includedBy(const std::string& path);
   const std::set<std::string>& withHeaders(const std::string& path);
   bool has(const std::string& source, llvm::StringSet<> Symbols::* list, const std::string& name);
-  bool areOfOnePattern(const std::string& one, const std::string& other);
   bool meanTheSame(const std::string& name, const std::string& user, const std::string& definer);
   std::string nearestEndingIn(const std::string& name, const std::string& includer) const;
   std::vector<std::string> candidatesFor(const std::string& name);

@@ -71,6 +71,13 @@ void requireSize(const std::string& path, uint64_t bytes, const Limits& limits) 
                                 howToRaise(&Limits::fileSize));
 }
 
+bool isAnyEdited(const std::map<std::string, uint64_t>& hashes, const Unsaved& unsaved) {
+  return llvm::any_of(hashes, [&](const auto& file) {
+    const std::string* edited = unsavedTextOf(file.first, unsaved);
+    return edited && hashOf(*edited) != file.second;
+  });
+}
+
 size_t find(llvm::StringRef text, llvm::StringRef part, size_t from) {
   const llvm::StringRef rest = text.substr(from);
   const void* found = memmem(rest.data(), rest.size(), part.data(), part.size());

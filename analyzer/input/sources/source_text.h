@@ -25,6 +25,9 @@ std::optional<std::string> readBytes(const std::string& path, const Unsaved& uns
 /// As `readSource`, where unsaved text takes the file's place.
 std::string readCurrent(const std::string& path, const Unsaved& unsaved);
 
+/// Whether an unsaved text differs from that of a file which had this hash.
+bool isAnyEdited(const std::map<std::string, uint64_t>& hashes, const Unsaved& unsaved);
+
 /// For searches of every header or source, as it is several times as fast as `StringRef::find`.
 size_t find(llvm::StringRef text, llvm::StringRef part, size_t from = 0);
 inline bool contains(llvm::StringRef text, llvm::StringRef part) { return find(text, part) != llvm::StringRef::npos; }
