@@ -32,6 +32,8 @@ foreach(layer driver findings host project report)
 endforeach()
 # Reals must round alike on processors that can fuse a product and a sum, and on those that cannot.
 target_compile_options(smemlint_simulate PRIVATE -ffp-contract=off)
+# Not every operation in a loop over lanes has vector instructions.
+target_compile_options(smemlint_simulate PRIVATE -Wno-pass-failed)
 target_link_libraries(smemlint_cuda PRIVATE ${CMAKE_DL_LIBS})
 
 # The bundled headers, and Clang's built-in ones, are sought beside the libraries.

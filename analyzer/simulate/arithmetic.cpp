@@ -105,7 +105,13 @@ private:
     if ((registers.isUniform(op.in[Operand], lanes) && ...))
       return registers.set(op.result, lanes, static_cast<Word>(function(registers.scalar(op.in[Operand])...)));
     const std::array operands{registers.lanes(op.in[Operand]).data()...};
-    PerLane<Word> results;
+    if (Word* direct = OftenUniform ? nullptr : registers.whole(op.result, lanes)) {
+      // The result may replace an operand, but each lane reads only its own.
+#pragma clang loop vectorize(assume_safety)
+      for (unsigned lane = 0; lane < WarpSize; ++lane) direct[lane] = function(operands[Operand][lane]...);
+      return;
+    }
+    alignas(64) PerLane<Word> results;
     for (unsigned lane = 0; lane < WarpSize; ++lane) results[lane] = function(operands[Operand][lane]...);
     if constexpr (OftenUniform)
       registers.setMaybeUniform(op.result, lanes, results);

@@ -16,13 +16,16 @@ namespace smemlint::simulate {
 [[gnu::target("avx2,bmi,bmi2,popcnt")]] auto withAvx2(const auto& work) { return work(); }
 #endif
 
+/// Inlined, it would make the caller save its registers for the other two as well.
+[[gnu::noinline]] auto withAnyProcessor(const auto& work) { return work(); }
+
 /// `work` is compiled once for each kind of processor, and must be `IN_LANE_LOOP`.
 IN_LANE_LOOP inline auto vectorised(const auto& work) {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) return withAvx512(work);
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return withAvx2(work);
 #endif
-  return work();
+  return withAnyProcessor(work);
 }
 
 /// A table, as older processors cannot shift each element of a vector by its own count.

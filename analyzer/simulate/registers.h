@@ -13,8 +13,7 @@ namespace smemlint::simulate {
 class Registers {
 public:
   Registers(const ir::Program& program, LaneMask live)
-      : headers(program.slots), vectors(std::make_unique_for_overwrite<PerLane<uint64_t>[]>(program.slots)),
-        live(live) {
+      : headers(program.slots), vectors(std::make_unique_for_overwrite<Vector[]>(program.slots)), live(live) {
     for (const auto& [slot, value] : program.constants) headers[slot].scalar = value;
   }
 
@@ -41,13 +40,20 @@ public:
 
   IN_LANE_LOOP void set(ir::Slot slot, LaneMask lanes, const PerLane<uint64_t>& values) {
     if ((live & ~lanes) == 0) {
-      vectors[slot] = values;
+      static_cast<PerLane<uint64_t>&>(vectors[slot]) = values;
       lanes = AllLanes;
     } else {
       blend(vectors[slot], lanes, [&](unsigned lane) { return values[lane]; });
     }
     headers[slot].uniform &= ~lanes;
     headers[slot].stale &= ~lanes;
+  }
+
+  /// Where to write a value for every lane. Null if some live lane must keep its own.
+  uint64_t* whole(ir::Slot slot, LaneMask lanes) {
+    if ((live & ~lanes) != 0) return nullptr;
+    headers[slot].uniform = headers[slot].stale = 0;
+    return vectors[slot].data();
   }
 
   /// For results that are often the same in all lanes although their operands are not.
@@ -61,6 +67,9 @@ public:
   Unknowns& unknowns(ir::Slot slot) { return headers[slot].unknowns; }
 
 private:
+  /// A load or store across two lines of the cache takes twice as long.
+  struct alignas(64) Vector : PerLane<uint64_t> {};
+
   struct Header {
     uint64_t scalar = 0;
     LaneMask uniform = AllLanes; ///< The lanes whose value is `scalar`.
@@ -92,7 +101,7 @@ private:
   }
 
   std::vector<Header> headers;
-  std::unique_ptr<PerLane<uint64_t>[]> vectors; // NOLINT(modernize-avoid-c-arrays): most are never touched.
+  std::unique_ptr<Vector[]> vectors; // NOLINT(modernize-avoid-c-arrays): most are never touched.
   LaneMask live;
 };
 
