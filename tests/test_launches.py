@@ -63,6 +63,17 @@ class AcrossFiles(InFolder):
         self.write("app/gpu/kernel.cu", instance)
         self.assertEqual(blocks(self.lint_beside_huge(instance.replace("64", "32"), status=0)), [(64, "launch")])
 
+    def test_namesake_of_a_static_kernel_is_not_parsed(self):
+        self.write("app/gpu/kernel.cu", "static " + SAFE + "int main() { reverse<<<1, 64>>>(nullptr); }\n")
+        other = "void reverse(float*);\nvoid other() { reverse(nullptr); }\n"
+        self.assertEqual(blocks(self.lint_beside_huge(other, status=0)), [(64, "launch")])
+
+    def test_definition_is_found_after_sections_that_each_open_a_brace(self):
+        sections = "void first(int n) {\n#ifdef A\n  if (n) {\n#else\n  if (!n) {\n#endif\n  }\n}\n"
+        self.write("app/gpu/kernel.cu", KERNEL + "int width();\nint main() { reverse<<<1, width()>>>(nullptr); }\n")
+        self.write("app/main.cpp", sections + "int width() { return 48; }\n")
+        self.assertEqual(blocks(self.report("app/gpu/kernel.cu", status=1)), [(48, "launch")])
+
     def test_definitions_that_no_launch_rests_on_are_not_parsed(self):
         main = "int width(); int check();\nint main() { reverse<<<1, width()>>>(nullptr); return check(); }\n"
         self.write("app/gpu/kernel.cu", KERNEL + main)

@@ -77,6 +77,14 @@ class LongRuns(InFolder):
         self.assert_has(report["kernels"][0], status="analysed", samples_cut_short=True)
         self.assertEqual({f["rule"] for f in report["findings"]}, {"smem-missing-barrier"})
 
+    def test_test_of_a_moving_pointer_s_space_lets_rounds_be_skipped(self):
+        text = SEARCH.replace(
+            "    if (scores[255", "    if (__isGlobal(in + round * 256)) most += 1;\n    // if (scores[255"
+        )
+        text = text.replace("most += 1;", "most += scores[255 - threadIdx.x];")
+        report = self.report("--fixes=none", self.write("a.cu", text), status=1)
+        self.assert_has(report["kernels"][0], status="analysed")
+
     def test_address_that_moves_on_is_not_sampled_away(self):
         text = SEARCH.replace("    scores[threadIdx.x] = in[", "    scores[threadIdx.x + round / 30000] = in[")
         self.assertIn("smem-out-of-bounds", self.rules("--fixes=none", self.write("a.cu", text), status=1))

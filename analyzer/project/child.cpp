@@ -31,6 +31,7 @@ constexpr std::chrono::milliseconds LimitCheckInterval(50);
 constexpr unsigned SecondsToRescue = 10;
 
 int resultPipe = -1;
+ChildLimits ownLimits;
 std::atomic<int64_t> microsecondsOfHelpers;
 std::mutex rescueMutex;
 std::function<std::optional<std::string>(const std::string&)> rescuer;
@@ -67,9 +68,23 @@ std::string timeLimitText(unsigned seconds) {
   endWith(kept ? 0 : GaveUp, kept ? *kept : reason);
 }
 
+// A limit on the address space would count stacks and mapped files, which cost nothing.
+[[noreturn]] void watchLimits() {
+  const auto [seconds, mebibytes] = ownLimits;
+  for (rusage usage{};; getrusage(RUSAGE_SELF, &usage)) {
+    if (mebibytes != 0 && usage.ru_maxrss / 1024 > mebibytes)
+      endAtLimit(
+          fmt::format("the analysis needed more than {} MiB of memory{}", mebibytes, howToRaise(&Limits::memory)));
+    if (seconds != 0 && (microsecondsIn(usage) + microsecondsOfHelpers) / std::micro::den >= seconds)
+      endAtLimit(timeLimitText(seconds));
+    std::this_thread::sleep_for(LimitCheckInterval);
+  }
+}
+
 [[noreturn]] void runChild(int pipe, ChildLimits limits, const std::function<std::string()>& work) {
   const unsigned seconds = limits.seconds;
   resultPipe = pipe;
+  ownLimits = limits;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit noCore{0, 0};
   const rlimit time{rlim_t{seconds} + SecondsToRescue, rlim_t{seconds} + SecondsToRescue + 1};
@@ -81,15 +96,7 @@ std::string timeLimitText(unsigned seconds) {
   llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) { endWith(GaveUp, reason); });
   const llvm::thread worker(std::optional(StackBytes), [&] { endWith(0, work()); });
-  // A limit on the address space would count stacks and mapped files, which cost nothing.
-  for (rusage usage{};; getrusage(RUSAGE_SELF, &usage)) {
-    if (limits.mebibytes != 0 && usage.ru_maxrss / 1024 > limits.mebibytes)
-      endAtLimit(fmt::format("the analysis needed more than {} MiB of memory{}", limits.mebibytes,
-                             howToRaise(&Limits::memory)));
-    if (seconds != 0 && (microsecondsIn(usage) + microsecondsOfHelpers) / std::micro::den >= seconds)
-      endAtLimit(timeLimitText(seconds));
-    std::this_thread::sleep_for(LimitCheckInterval);
-  }
+  watchLimits();
 }
 
 } // namespace
@@ -103,6 +110,8 @@ int forkSilentHelper() {
   close(std::exchange(resultPipe, -1));
   return 0;
 }
+
+void keepHelperToLimits() { std::thread(watchLimits).detach(); }
 
 void chargeTimeOfHelper(const rusage& usage) { microsecondsOfHelpers += microsecondsIn(usage); }
 

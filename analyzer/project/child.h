@@ -29,6 +29,8 @@ public:
 
 /// As `fork`, for a process that ends with this one, and that only exits where a child would report a fatal error.
 int forkSilentHelper();
+/// For a helper that starts to work: it then exits at the limits of the child that it is a copy of.
+void keepHelperToLimits();
 /// Counts it towards the time limit of the child that calls this.
 void chargeTimeOfHelper(const rusage& usage);
 
