@@ -1,7 +1,5 @@
 """What smemlint leaves out of a parse, or takes over from an earlier one, changes no result."""
 
-import json
-
 import program
 from scratch import COLUMNS, RACY, InFolder
 
@@ -39,16 +37,29 @@ class HeaderFunctions(InFolder):
             "#undef N\n#define N 128\n",
             "int pick(int) { return 128; }\n",
             "namespace other { int pick(long); }\nusing namespace other;\n",
-            "namespace other { int pick(int) { return 128; } }\nusing namespace other;\n",
+            "namespace other { int pick(int) { return 128; } }\nusing other::pick;\n",
         ):
             with self.subTest(later=later):
                 self.assertEqual(self.block_with(header, later), 96)
 
-    def test_error_counts_only_where_the_function_is_used(self):
-        header = "inline int broken() { return nowhere; }\ninline int width() { return 96; }\n"
-        self.assertEqual(self.block_with(header), 96)
-        self.write("a.cu", self.read("a.cu").replace("{ reverse<<<", "{ broken(); reverse<<<"))
-        self.assertIn("nowhere", json.dumps(self.report("a.cu", status=0)["files"][0]["errors"]))
+    def test_one_that_nothing_calls_gives_a_launch(self):
+        self.write("go.h", "template <int N> void start(float* data);\ninline void go(float* data) { start<96>(data); }\n")
+        start = "template <int N> void start(float* data) { reverse<<<1, N>>>(data); }\n"
+        report = self.report(self.write("a.cu", '#include "go.h"\n' + KERNEL + start), status=1)
+        self.assertEqual(report["kernels"][0]["block"][0], 96)
+
+    def test_toolkit_function_does_not_see_the_user_s_later_overload(self):
+        self.write("cccl/width.h", "inline int pick(long) { return 96; }\ninline int width() { return pick(1); }\n")
+        for later in (
+            "",
+            "int pick(int) { return 128; }\n",
+            "namespace other { int pick(long); }\nusing namespace other;\n",
+        ):
+            with self.subTest(later=later):
+                self.write("a.cu", "#include <width.h>\n" + later + KERNEL + MAIN)
+                report = self.report("a.cu", "--", "-isystem", self.folder / "cccl", status=1)
+                self.assertEqual(report["kernels"][0]["block"][0], 96)
+                self.assertEqual(report["files"][0]["status"], "analysed")
 
     def test_kernel_may_launch_another(self):
         if not program.has_toolkit():

@@ -182,6 +182,7 @@ void exploreKernels(const cuda::ParsedFile& file, const std::vector<const cuda::
     });
   explorer.work(file.module.get());
   for (llvm::thread& helper : helpers) helper.join();
+  explore::keepSolverAnswers();
 }
 
 } // namespace smemlint::driver

@@ -51,8 +51,11 @@ ProcessCopy::~ProcessCopy() {
 void ProcessCopy::serve() {
   for (char ring = 0; RetryAfterSignal(-1, recv, bell, &ring, 1, 0) == 1;) {
     const int worker = project::forkSilentHelper();
-    if (worker == 0 && (asked = take())) return project::keepHelperToLimits();
-    if (worker == 0) break;
+    if (worker == 0) {
+      asked = take();
+      if (!asked) break;
+      return project::keepHelperToLimits();
+    }
     Ending ending;
     if (worker > 0) RetryAfterSignal(-1, wait4, worker, &ending.status, 0, &ending.usage);
     send(bell, &ending, sizeof ending, MSG_NOSIGNAL);

@@ -226,4 +226,6 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   return facts;
 }
 
+void keepSolverAnswers() { prove::shareAnswers(); }
+
 } // namespace smemlint::explore

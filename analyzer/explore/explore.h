@@ -12,4 +12,8 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
                     const Settings& settings, const std::optional<std::string>& architecture,
                     const std::function<bool()>& grantsSearch);
 
+/// Between two analyses of a file, when no kernel is being explored: lets the later ones reuse what the solver has
+/// said.
+void keepSolverAnswers();
+
 } // namespace smemlint::explore

@@ -55,15 +55,8 @@ z3::solver newSolver(z3::context& context, bool isForSearch) {
 
 } // namespace
 
-Verdict Solver::check(const Term& formula) {
-  if (formula.is_false() || refuted.contains(formula.id())) return Verdict::Impossible;
-  if (isSpent()) return Verdict::Unknown;
+Answer Solver::ask(const Term& formula, uint64_t limit) {
   if (!solver) solver = newSolver(context, effort.isForSearch);
-  const uint64_t limit = std::min(effort.question, effort.total);
-  if (gatesOf(formula) * UnitsForGate > effort.question) {
-    effort.total -= limit;
-    return Verdict::Unknown;
-  }
   // Setting a parameter of the solver takes longer than most questions.
   context.set("rlimit", std::to_string(limit).c_str());
   solver->reset();
@@ -71,11 +64,31 @@ Verdict Solver::check(const Term& formula) {
   const z3::check_result result = solver->check();
   const uint64_t count = std::max(counted, resourcesOf(*solver));
   const uint64_t spent = count - std::exchange(counted, count);
-  effort.total -= std::min(effort.total, Overhead + (result == z3::unknown ? limit : spent));
-  if (result == z3::unsat) refuted.emplace(formula.id(), formula);
+  if (result == z3::unknown) return {Verdict::Unknown, limit};
   if (result == z3::sat) found = solver->get_model();
-  if (result == z3::unknown) return Verdict::Unknown;
-  return result == z3::sat ? Verdict::Possible : Verdict::Impossible;
+  return {result == z3::sat ? Verdict::Possible : Verdict::Impossible, spent};
+}
+
+Verdict Solver::check(const Term& formula) {
+  if (formula.is_false() || refuted.contains(formula.id())) return Verdict::Impossible;
+  if (isSpent()) return Verdict::Unknown;
+  const uint64_t limit = std::min(effort.question, effort.total);
+  if (gatesOf(formula) * UnitsForGate > effort.question) {
+    effort.total -= limit;
+    return Verdict::Unknown;
+  }
+  const auto shape = effort.isForSearch ? std::optional<Shape>(formula) : std::nullopt;
+  const Answer* known = shape ? answers.find(*shape) : nullptr;
+  if (known && known->verdict == Verdict::Unknown && known->units < limit) known = nullptr;
+  const Answer answer = known ? *known : ask(formula, limit);
+  if (shape && known && answer.verdict == Verdict::Possible) found = modelOf(context, *shape, answer.values);
+  if (shape && !known) {
+    auto values = answer.verdict == Verdict::Possible ? valuesIn(model(), *shape) : std::vector<uint64_t>();
+    if (values) answers.add(*shape, {answer.verdict, answer.units, std::move(*values)});
+  }
+  effort.total -= std::min(effort.total, Overhead + answer.units);
+  if (answer.verdict == Verdict::Impossible) refuted.emplace(formula.id(), formula);
+  return answer.verdict;
 }
 
 } // namespace smemlint::prove

@@ -1,8 +1,7 @@
 // Asks Z3 under a limit on its own count of resources, so that answers repeat on any machine.
 #pragma once
 
-#include "analyzer/prove/problem.h"
-#include "analyzer/prove/terms.h"
+#include "analyzer/prove/answers.h"
 
 namespace smemlint::prove {
 
@@ -16,11 +15,15 @@ public:
   bool isSpent() const { return effort.total == 0; }
 
 private:
+  /// The units are those of the limit where that was reached.
+  Answer ask(const Term& formula, uint64_t limit);
+
   z3::context& context;
   Effort effort;
   uint64_t counted = 0;
   std::optional<z3::solver> solver;
   std::optional<z3::model> found;
+  Answers answers;                            ///< Only for the search: a proof must not rest on a hash.
   std::unordered_map<unsigned, Term> refuted; ///< By number. Accesses with the same address ask the same question.
 };
 

@@ -10,28 +10,16 @@
 namespace smemlint::cuda {
 namespace {
 
-class KernelWatcher : public clang::PPCallbacks {
-public:
-  KernelWatcher(const clang::SourceManager& sources, std::shared_ptr<bool> hasKernel)
-      : sources(sources), hasKernel(std::move(hasKernel)) {}
-
-  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
-                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
-    if (!*hasKernel && name.getIdentifierInfo()->isStr("__global__"))
-      *hasKernel = !sources.isInSystemHeader(name.getLocation());
-  }
-
-private:
-  const clang::SourceManager& sources;
-  std::shared_ptr<bool> hasKernel;
-};
-
-/// Finds a name that the body could not have seen where it stands. A class's members are always in sight.
+/// Finds a name that the body could not have seen where it stands. A class's members are always in sight, and the
+/// libraries' own using-declarations only repeat what was.
 class LaterNames : public clang::DynamicRecursiveASTVisitor {
 public:
   LaterNames(const clang::SourceManager& sources, clang::SourceLocation end) : sources(sources), end(end) {}
 
-  bool VisitDeclRefExpr(clang::DeclRefExpr* reference) override { return isEarlier(*reference->getDecl()); }
+  bool VisitDeclRefExpr(clang::DeclRefExpr* reference) override {
+    const clang::NamedDecl& found = *reference->getFoundDecl();
+    return isEarlier(*reference->getDecl()) && (!isUserCode(found) || isEarlier(found));
+  }
   bool VisitTypedefType(clang::TypedefType* type) override { return isEarlier(*type->getDecl()); }
   bool VisitTagType(clang::TagType* type) override { return isEarlier(*type->getDecl()); }
 
@@ -54,16 +42,14 @@ private:
 } // namespace
 
 LazyBodies::LazyBodies(clang::CompilerInstance& compiler, const Compilation& compilation)
-    : compiler(compiler), compilation(compilation) {
-  compiler.getPreprocessor().addPPCallbacks(std::make_unique<KernelWatcher>(compiler.getSourceManager(), hasKernel));
-}
+    : compiler(compiler), compilation(compilation) {}
 
-// Of the user's functions that nothing calls, those matter that run on the device or may lead to a launch.
 bool LazyBodies::mayWait(const clang::FunctionDecl& function) {
-  if (function.isInvalidDecl() || function.isDependentContext() || function.getParentFunctionOrMethod() ||
-      function.isFunctionTemplateSpecialization() || isKernel(function) || function.hasAttr<clang::UsedAttr>() ||
-      function.hasAttr<clang::ConstructorAttr>() || function.hasAttr<clang::DestructorAttr>() ||
-      function.hasAttr<clang::GNUInlineAttr>() ||
+  // One of the user's that nothing calls may still say how a kernel is launched.
+  if (isUserCode(function) || function.isInvalidDecl() || function.isDependentContext() ||
+      function.getParentFunctionOrMethod() || function.isFunctionTemplateSpecialization() || isKernel(function) ||
+      function.hasAttr<clang::UsedAttr>() || function.hasAttr<clang::ConstructorAttr>() ||
+      function.hasAttr<clang::DestructorAttr>() || function.hasAttr<clang::GNUInlineAttr>() ||
       (!function.isInlined() && (function.isCXXClassMember() || function.getStorageClass() != clang::SC_Static)))
     return false;
   // Other declarations, which Clang does not connect with it, may name the same symbol.
@@ -73,8 +59,6 @@ bool LazyBodies::mayWait(const clang::FunctionDecl& function) {
     return false;
   const clang::SourceManager& sources = compiler.getSourceManager();
   const clang::FileID file = sources.getFileID(sources.getExpansionLoc(function.getLocation()));
-  if (isUserCode(function))
-    return !*hasKernel && file != sources.getMainFileID() && !function.hasAttr<clang::CUDADeviceAttr>();
   const auto [entry, added] = isOfPlatform.try_emplace(file);
   if (const auto header = added ? sources.getFileEntryRefForID(file) : std::nullopt)
     entry->second = compilation.sources().isOfPlatform(header->getName());

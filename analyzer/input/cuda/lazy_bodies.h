@@ -1,4 +1,4 @@
-// Sets the bodies of the headers' inline functions aside, and parses only those that the file turns out to use.
+// Sets aside the bodies of the toolkit's and the C++ library's inline functions, and parses only those that are used.
 #pragma once
 
 #include "analyzer/input/cuda/compilation.h"
@@ -31,7 +31,6 @@ private:
   std::vector<std::unique_ptr<clang::LateParsedTemplate>> waiting;
   std::vector<std::unique_ptr<clang::LateParsedTemplate>> parsed;
   llvm::DenseMap<clang::FileID, bool> isOfPlatform;
-  std::shared_ptr<bool> hasKernel = std::make_shared<bool>(); ///< The user has declared one so far.
 };
 
 } // namespace smemlint::cuda

@@ -20,7 +20,7 @@ public:
   /// For a place that may lie behind those spaces.
   void correct(Location& at) const;
 
-  void watch(clang::CompilerInstance& compiler);
+  void watch(clang::CompilerInstance& watched);
 
 private:
   class Watcher;
