@@ -43,16 +43,20 @@ class HeaderFunctions(InFolder):
                 self.assertEqual(self.block_with(header, later), 96)
 
     def test_one_that_nothing_calls_gives_a_launch(self):
-        self.write("go.h", "template <int N> void start(float* data);\ninline void go(float* data) { start<96>(data); }\n")
+        self.write(
+            "go.h", "template <int N> void start(float* data);\ninline void go(float* data) { start<96>(data); }\n"
+        )
         start = "template <int N> void start(float* data) { reverse<<<1, N>>>(data); }\n"
         report = self.report(self.write("a.cu", '#include "go.h"\n' + KERNEL + start), status=1)
         self.assertEqual(report["kernels"][0]["block"][0], 96)
 
     def test_toolkit_function_does_not_see_the_user_s_later_overload(self):
-        self.write("cccl/width.h", "inline int pick(long) { return 96; }\ninline int width() { return pick(1); }\n")
+        header = "namespace early { inline int pick(int) { return 128; } }\ninline int pick(long) { return 96; }\n"
+        self.write("cccl/width.h", header + "inline int width() { return pick(1); }\n")
         for later in (
             "",
             "int pick(int) { return 128; }\n",
+            "using early::pick;\n",
             "namespace other { int pick(long); }\nusing namespace other;\n",
         ):
             with self.subTest(later=later):

@@ -28,7 +28,7 @@ private:
     if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&named); function && function->getPrimaryTemplate())
       return isEarlier(*function->getPrimaryTemplate());
     const auto isVisible = [&](const clang::Decl* each) {
-      return each->getLocation().isInvalid() || each->isImplicit() ||
+      return each->getLocation().isInvalid() || (each->isImplicit() && !llvm::isa<clang::UsingShadowDecl>(each)) ||
              !sources.isBeforeInTranslationUnit(end, each->getLocation());
     };
     return !named.getDeclContext()->getRedeclContext()->isFileContext() ||
