@@ -70,9 +70,10 @@ void order(const Finding& finding, std::vector<Finding>& findings, Attempts& att
     if (!result || !holdsForAllInputs(*result, finding, attempts)) continue;
     // A race that a proof has found may need all of its effort to be found again. Only an edit that has passed the
     // other tests gets that.
-    if (attempts.file.settings.prove)
+    if (attempts.file.settings.prove) {
       result = attempts.attempt({}, needsMore ? std::nullopt : owner, Aim::Proof, result->drafts);
-    if (attempts.file.settings.prove && (!result || result->regression || !removes(*result, finding))) continue;
+      if (!result || result->regression || !removes(*result, finding)) continue;
+    }
     proposal.message += " orders them";
     if (needsMore) {
       proposal.message += "; the fix also orders the accesses that then turn out to race";

@@ -197,7 +197,7 @@ private:
 
   std::vector<const llvm::Function*> escapedLaunchers() const {
     std::vector<const llvm::Function*> found;
-    for (const ObjectId object : host.memory.escaped())
+    for (const ObjectId object : host.memory.escapedFunctions())
       if (const auto* function = llvm::dyn_cast_or_null<llvm::Function>(host.memory[object].global);
           function && !function->isDeclaration() && host.references.mayLaunch(*function))
         found.push_back(function);

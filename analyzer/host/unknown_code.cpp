@@ -52,11 +52,15 @@ void handOut(Interpreter& host, const Objects& objects) {
   }
 }
 
-void forgetVariables(Interpreter& host, State& state, const Globals& variables, Origin origin) {
+Objects reachedFrom(Memory& memory, const State& state, const Globals& variables) {
   Objects reached;
   for (const llvm::GlobalValue* variable : variables)
-    host.memory.addReachable(state, host.memory.addressOf(host.memory.objectOf(*variable)), reached);
-  for (const ObjectId object : reached) host.memory.forget(state, object, origin);
+    memory.addReachable(state, memory.addressOf(memory.objectOf(*variable)), reached);
+  return reached;
+}
+
+void forgetVariables(Interpreter& host, State& state, const Globals& variables, Origin origin) {
+  for (const ObjectId object : reachedFrom(host.memory, state, variables)) host.memory.forget(state, object, origin);
 }
 
 /// Unknown code may call the program's functions that it has been given, which can then write their variables.
@@ -65,10 +69,7 @@ Objects reachedByCallbacks(Interpreter& host, const State& state, llvm::ArrayRef
   for (const ObjectId object : given)
     if (const auto* function = llvm::dyn_cast_or_null<llvm::Function>(host.memory[object].global))
       variables.insert_range(host.references.writtenBelow(*function));
-  Objects reached;
-  for (const llvm::GlobalValue* variable : variables)
-    host.memory.addReachable(state, host.memory.addressOf(host.memory.objectOf(*variable)), reached);
-  return reached;
+  return reachedFrom(host.memory, state, variables);
 }
 
 void runEscapedFunctions(Interpreter& host, State& state) {

@@ -171,8 +171,8 @@ void Compilation::run(clang::FrontendAction& action) {
     compiler.ExecuteAction(action);
   }
   for (const auto& entry : errors.entries()) file.errors.push_back(entry.error);
-  for (Related& error : file.errors)
-    if (pauses) pauses->correct(error.location);
+  if (!pauses) return;
+  for (Related& error : file.errors) pauses->correct(error.location);
 }
 
 clang::PreambleBounds preambleBoundsOf(llvm::StringRef text, unsigned lines) {
