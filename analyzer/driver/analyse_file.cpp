@@ -136,7 +136,8 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
   cuda::ParsedFile& parsed = reading.parsed;
   HostLinker linker(job, project, &parser);
   linker.addOwnLaunches(parsed);
-  const auto analyseAgain = [&](const Settings& edited, const KernelFilter& kernels, const Drafts* ofDeviceCode) {
+  const auto analyseAgain = [&](const fix::Request& request) {
+    const auto& [edited, kernels, ofDeviceCode, objects] = request;
     project::Job again = job;
     again.settings = edited;
     cuda::ParsedFile file = parser.parseEdited({.unsaved = edited.unsaved, .outline = true, .hostCode = !ofDeviceCode});
@@ -144,7 +145,7 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
       linker.carryLaunches(parsed, file, *ofDeviceCode);
     else
       linker.addLaunches(file, edited.unsaved);
-    return fix::Reanalysis{std::move(file.outline), analyseKernels(file, again, kernels)};
+    return fix::Reanalysis{std::move(file.outline), analyseKernelsUntil(file, again, kernels, objects)};
   };
   return reportOn(parsed, job, project, earlier,
                   [&](std::vector<Finding>& wanted, Report& report, const SourceLines& lines) {

@@ -70,22 +70,42 @@ void addVendoredLines(Finding& finding, const KernelFacts& facts) {
   }
 }
 
+std::vector<Finding> findingsOf(const KernelFacts& facts, const Settings& settings) {
+  std::vector<Finding> findings;
+  for (const rules::Rule& rule : rules::allRules())
+    for (Finding& finding : rule.check(facts, settings)) {
+      finding.rule = rule.id;
+      finding.kernel = facts.kernel.name;
+      addVendoredLines(finding, facts);
+      rules::fitToLanguage(finding, facts.kernel.language);
+      findings.push_back(std::move(finding));
+    }
+  return findings;
+}
+
 class FileAnalysis {
 public:
   FileAnalysis(const project::Job& job, const KernelFilter& wanted)
       : job(job), path(job.source.path), wanted(wanted), settings(job.settings) {}
 
-  Report run(const cuda::ParsedFile& parsed, Supervisor supervise) {
+  Report run(const cuda::ParsedFile& parsed, Supervisor supervise, const FindingFilter& objects) {
     std::vector<const cuda::ParsedKernel*> kernels;
     for (const cuda::ParsedKernel& each : parsed.kernels)
       if (wanted(each.kernel.plainName)) kernels.push_back(&each);
     std::mutex adding;
-    const auto work = [&] {
-      exploreKernels(parsed, kernels, job, [&](const std::vector<KernelFacts>& launches) {
-        const std::scoped_lock lock(adding);
-        for (const KernelFacts& facts : launches) add(facts);
-      });
+    Listener listener{[&](const std::vector<KernelFacts>& launches) {
+      const std::scoped_lock lock(adding);
+      for (const KernelFacts& facts : launches) add(facts);
+    }};
+    listener.shows = [&](const KernelFacts& facts) {
+      const auto isShown = [&](const Finding& each) { return settings.notes || each.severity != Severity::Note; };
+      return settings.recheck == Recheck::None && llvm::any_of(findingsOf(facts, settings), isShown);
     };
+    if (objects)
+      listener.hasSeenEnough = [&](const KernelFacts& soFar) {
+        return llvm::any_of(findingsOf(soFar, settings), objects);
+      };
+    const auto work = [&] { exploreKernels(parsed, kernels, job, listener); };
     const auto unfinished = [&](const std::string& reason) -> std::optional<Report> {
       const std::scoped_lock lock(adding);
       if (result.kernels.empty()) return std::nullopt;
@@ -175,16 +195,7 @@ private:
     }
   }
 
-  void check(const KernelFacts& facts) {
-    for (const rules::Rule& rule : rules::allRules())
-      for (Finding& finding : rule.check(facts, settings)) {
-        finding.rule = rule.id;
-        finding.kernel = facts.kernel.name;
-        addVendoredLines(finding, facts);
-        rules::fitToLanguage(finding, facts.kernel.language);
-        result.findings.push_back(std::move(finding));
-      }
-  }
+  void check(const KernelFacts& facts) { llvm::move(findingsOf(facts, settings), std::back_inserter(result.findings)); }
 
   const project::Job& job;
   const std::string& path;
@@ -200,7 +211,12 @@ private:
 
 Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
                       Supervisor supervise) {
-  return FileAnalysis(job, wanted).run(parsed, supervise);
+  return FileAnalysis(job, wanted).run(parsed, supervise, nullptr);
+}
+
+Report analyseKernelsUntil(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
+                           const FindingFilter& objects) {
+  return FileAnalysis(job, wanted).run(parsed, nullptr, objects);
 }
 
 } // namespace smemlint::driver

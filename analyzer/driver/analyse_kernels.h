@@ -15,6 +15,10 @@ using Supervisor = llvm::function_ref<void(Unfinished, llvm::function_ref<void()
 
 /// The findings are those of every rule and every launch, not yet merged, with paths as the compiler has them.
 Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
-                      Supervisor supervise = nullptr);
+                      Supervisor supervise);
+
+/// The same, but it ends at the first finding that `objects` gives true for. That one is in the report.
+Report analyseKernelsUntil(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
+                           const FindingFilter& objects);
 
 } // namespace smemlint::driver

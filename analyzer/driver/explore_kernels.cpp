@@ -56,8 +56,8 @@ void shareGoals(std::vector<KernelFacts>& entries) {
 class Explorer {
 public:
   Explorer(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels, const project::Job& job,
-           const std::function<void(const std::vector<KernelFacts>&)>& found)
-      : file(file), kernels(kernels), job(job), found(found), results(kernels.size()) {
+           const Listener& listener)
+      : file(file), kernels(kernels), job(job), listener(listener), results(kernels.size()) {
     for (size_t index = 0; index < kernels.size(); ++index)
       groups[kernels[index]->kernel.location].unfinished.insert(index);
   }
@@ -69,7 +69,9 @@ public:
       lowerer.emplace(lower::Lowerer::Source{*module, file.index, file.arrays, file.brokenFunctions},
                       job.settings.limits);
     for (size_t index = started++; index < kernels.size(); index = started++) {
-      if (auto lowered = lower(*kernels[index], lowerer))
+      if (isOver)
+        finish(index, {});
+      else if (auto lowered = lower(*kernels[index], lowerer))
         finish(index, factsOf(index, *lowered));
       else
         finish(index, {failureOf(kernels[index]->kernel, causeOf(lowered.takeError()))});
@@ -102,15 +104,23 @@ private:
   std::vector<KernelFacts> factsOf(size_t index, const LoweredKernel& lowered) {
     const cuda::ParsedKernel& parsed = *kernels[index];
     const auto architecture = job.command.namesArchitecture ? std::optional(job.command.architecture) : std::nullopt;
-    const std::function<bool()> grants = [&] { return grantsSearch(index); };
+    explore::Steering steering{[&] { return grantsSearch(index); }, listener.shows};
+    if (listener.hasSeenEnough)
+      steering.hasSeenEnough = [&](const KernelFacts& soFar) {
+        if (!listener.hasSeenEnough(soFar)) return false;
+        isOver = true;
+        return true;
+      };
     const std::vector<Annotation> annotations = annotationsFor(parsed.kernel);
     explore::RunCache runs(lowered);
     std::vector<KernelFacts> facts;
     const auto run = [&](const Launch* launch) {
+      if (isOver) return;
       if (annotations.empty())
-        facts.push_back(explore::explore(parsed.kernel, launch, nullptr, runs, job.settings, architecture, grants));
+        facts.push_back(explore::explore(parsed.kernel, launch, nullptr, runs, job.settings, architecture, steering));
       for (const Annotation& annotation : annotations)
-        facts.push_back(explore::explore(parsed.kernel, launch, &annotation, runs, job.settings, architecture, grants));
+        facts.push_back(
+            explore::explore(parsed.kernel, launch, &annotation, runs, job.settings, architecture, steering));
     };
     const auto [seen, unseen] = withTracedLaunches(parsed, lowered.arrays, architecture);
     for (const Launch& launch : explore::launchesToRun(seen, parsed.kernel, lowered, job.settings))
@@ -145,16 +155,17 @@ private:
     for (; delivered < results.size(); ++delivered) {
       const auto ready = std::exchange(results[delivered], std::nullopt);
       if (!ready) break;
-      found(*ready);
+      listener.found(*ready);
     }
   }
 
   const cuda::ParsedFile& file;
   const std::vector<const cuda::ParsedKernel*>& kernels;
   const project::Job& job;
-  const std::function<void(const std::vector<KernelFacts>&)>& found;
+  const Listener& listener;
 
   std::atomic<size_t> started = 0;
+  std::atomic<bool> isOver = false;
   std::mutex books;
   std::condition_variable changed;
   std::map<Location, Group> groups;
@@ -169,8 +180,8 @@ KernelFacts failureOf(const Kernel& kernel, const Related& cause) {
 }
 
 void exploreKernels(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels,
-                    const project::Job& job, const std::function<void(const std::vector<KernelFacts>&)>& found) {
-  Explorer explorer(file, kernels, job, found);
+                    const project::Job& job, const Listener& listener) {
+  Explorer explorer(file, kernels, job, listener);
   std::vector<llvm::thread> helpers;
   const size_t threads = file.module ? std::min<size_t>(job.threads, kernels.size() / KernelsForThread) : 1;
   const std::string bitcode = threads > 1 ? host::bitcodeOf(*file.module) : "";

@@ -8,8 +8,16 @@ namespace smemlint::driver {
 
 KernelFacts failureOf(const Kernel& kernel, const Related& cause);
 
-/// `found` gets the facts of all launches of each kernel, one call at a time and in the order of `kernels`.
+struct Listener {
+  /// Gets the facts of all launches of each kernel, one call at a time and in the order of the kernels.
+  std::function<void(const std::vector<KernelFacts>&)> found;
+  /// Whether these facts give a finding that the user will see. It is asked in any thread.
+  std::function<bool(const KernelFacts&)> shows;
+  /// If set, it sees the faults of a search that is under way, in any thread. Once it gives true, all searches end.
+  std::function<bool(const KernelFacts&)> hasSeenEnough;
+};
+
 void exploreKernels(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels,
-                    const project::Job& job, const std::function<void(const std::vector<KernelFacts>&)>& found);
+                    const project::Job& job, const Listener& listener);
 
 } // namespace smemlint::driver

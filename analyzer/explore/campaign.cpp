@@ -69,19 +69,26 @@ void Campaign::followNewRuns() {
       followValues(cache, run.sample, run.result, followed, followedRuns == 0);
 }
 
-Run Campaign::runOn(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const {
+Run Campaign::runOn(const Recipe& recipe, simulate::Sample sample, uint64_t steps, Checks checks) const {
   sample.maxSteps = std::min(steps, maxSteps);
   // A small sample fills few stages, whose distances would bound its tensor copies.
   if (!done.empty()) sample.tensorBytes = done.front().sample.tensorBytes;
-  observe::RunResult result = checkedRun(cache, sample);
-  return {recipe, std::move(sample), std::move(result)};
+  observe::RunResult result = checks == Checks::All ? checkedRun(cache, sample) : uncheckedRun(cache, sample);
+  return {recipe, std::move(sample), std::move(result), checks};
 }
 
-std::optional<Run> Campaign::attempt(const Recipe& recipe, uint64_t steps) const {
+Run Campaign::checked(Run run) const {
+  if (run.checks == Checks::All) return run;
+  const uint64_t steps = run.sample.maxSteps;
+  if (done.empty()) run.sample.tensorBytes.clear();
+  return runOn(run.recipe, std::move(run.sample), steps);
+}
+
+std::optional<Run> Campaign::attempt(const Recipe& recipe, uint64_t steps, Checks checks) const {
   auto sample = sampler.sampleFor(recipe.found ? recipe.found->block : shape, recipe);
   if (!sample) return std::nullopt;
 
-  return runOn(recipe, std::move(*sample), steps);
+  return runOn(recipe, std::move(*sample), steps, checks);
 }
 
 std::optional<Run> Campaign::firstRun(Recipe recipe) const {
@@ -89,9 +96,10 @@ std::optional<Run> Campaign::firstRun(Recipe recipe) const {
   for (Unknowns open = sampler.unseen() | sampler.accepted(); (open & (unknown::Arguments | unknown::Grid)) != 0;) {
     auto sample = sampler.sampleFor(shape, recipe);
     if (!sample) return std::nullopt;
+    // After one sample that was too long, the next may well be too.
     if (!run || !isSame(run->sample, *sample, run->result.influence))
-      run = runOn(recipe, std::move(*sample), SampleSteps);
-    if (!simulate::isLong(run->result, run->sample)) return run;
+      run = runOn(recipe, std::move(*sample), SampleSteps, run ? Checks::None : Checks::All);
+    if (!simulate::isLong(run->result, run->sample)) return checked(std::move(*run));
     // A larger grid leaves one block less to do, also where the run ended before it looked at the grid.
     open &= run->result.influence | (recipe.grid < LargeGrid ? unknown::Grid : 0);
     if ((open & unknown::Grid) != 0 && recipe.grid < LargeGrid)
@@ -173,34 +181,35 @@ void Campaign::add(const Recipe& recipe) {
   if (run.result.ending != simulate::Ending::Rejected) keep(std::move(run));
 }
 
-std::optional<Run> Campaign::replay(const prove::Inputs& inputs, uint64_t steps) const {
-  auto run = attempt({.size = done.empty() ? SmallestSize : done.front().recipe.size, .found = inputs}, steps);
+std::optional<Run> Campaign::replay(const prove::Inputs& inputs, uint64_t steps, Checks checks) const {
+  auto run = attempt({.size = done.empty() ? SmallestSize : done.front().recipe.size, .found = inputs}, steps, checks);
   return run && run->result.ending != simulate::Ending::Rejected ? run : std::nullopt;
 }
 
 void Campaign::keep(Run run) {
-  done.push_back(std::move(run));
+  done.push_back(checked(std::move(run)));
   followNewRuns();
 }
 
 Run Campaign::probe(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const {
   sample.maxDataRounds = simulate::FewDataRounds;
   const uint64_t likeFirst = done.front().result.steps * 3 / 2;
-  return runOn(recipe, std::move(sample), std::max(std::clamp(steps, SampleSteps / 4, SampleSteps), likeFirst));
+  return runOn(recipe, std::move(sample), std::max(std::clamp(steps, SampleSteps / 4, SampleSteps), likeFirst),
+               Checks::None);
 }
 
 Run Campaign::begin(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const {
   sample.maxDataRounds = simulate::FewDataRounds;
-  return runOn(recipe, std::move(sample), steps);
+  return runOn(recipe, std::move(sample), steps, Checks::None);
 }
 
 std::optional<Run> Campaign::scout(const Recipe& recipe, simulate::Sample sample) const {
   sample.maxDataRounds = simulate::FewDataRounds;
   sample.maxSteps = std::min(SampleSteps, maxSteps);
   sample.onlyFirstWarp = true;
-  observe::RunResult result = cache.run(program(), sample, observe::Purpose::Order);
+  observe::RunResult result = cache.run(program(), sample, observe::Purpose::Paths);
   if (result.ending == simulate::Ending::Stuck) return std::nullopt;
-  return Run{recipe, std::move(sample), std::move(result)};
+  return Run{recipe, std::move(sample), std::move(result), Checks::None};
 }
 
 Run Campaign::repeatInFull(const Run& scouted) const {
@@ -360,7 +369,7 @@ void Campaign::scatter(Recipe recipe) {
   recipe.typical = false;
   uint64_t steps = 0;
   for (recipe.scatter = 1; recipe.scatter <= MaxScatteredSamples && steps < CampaignSteps; ++recipe.scatter) {
-    auto run = attempt(recipe, SampleSteps);
+    auto run = attempt(recipe, SampleSteps, Checks::None);
     steps += run ? run->result.steps : 0;
     if (run && run->result.ending != simulate::Ending::Rejected && reachesMemory(*run)) return keep(std::move(*run));
   }

@@ -6,10 +6,13 @@
 
 namespace smemlint::explore {
 
+enum class Checks : uint8_t { None, All };
+
 struct Run {
   Recipe recipe;
   simulate::Sample sample;
   observe::RunResult result;
+  Checks checks = Checks::All; ///< With none, the result says only where it went.
 };
 
 /// Each thread's own data lets it through to one store, as in `if (keys[t] == wanted) slot = t`.
@@ -47,8 +50,8 @@ public:
 
   /// Runs what the solver found, in its block shape and without keeping it. Nothing if the host or the kernel rejects
   /// it.
-  std::optional<Run> replay(const prove::Inputs& inputs, uint64_t steps) const;
-  /// Runs a sample without keeping it. Whatever `steps` is, it may take half as long again as the first.
+  std::optional<Run> replay(const prove::Inputs& inputs, uint64_t steps, Checks checks) const;
+  /// Runs a sample without keeping or checking it. Whatever `steps` is, it may take half as long again as the first.
   Run probe(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const;
   /// The same for only its first steps.
   Run begin(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const;
@@ -56,6 +59,7 @@ public:
   std::optional<Run> scout(const Recipe& recipe, simulate::Sample sample) const;
   /// Runs what was scouted with all the warps, and with enough steps for each to come as far.
   Run repeatInFull(const Run& scouted) const;
+  /// It is checked first, if it has not been.
   void keep(Run run);
 
   const ir::Program& program() const { return lowered.asWritten; }
@@ -79,8 +83,9 @@ private:
   /// No further sample is started once those after the first have taken this many.
   static constexpr uint64_t CampaignSteps = 1'500'000;
 
-  Run runOn(const Recipe& recipe, simulate::Sample sample, uint64_t steps) const;
-  std::optional<Run> attempt(const Recipe& recipe, uint64_t steps) const;
+  Run runOn(const Recipe& recipe, simulate::Sample sample, uint64_t steps, Checks checks = Checks::All) const;
+  Run checked(Run run) const;
+  std::optional<Run> attempt(const Recipe& recipe, uint64_t steps, Checks checks = Checks::All) const;
   std::optional<Run> firstRun(Recipe recipe) const;
   std::optional<Run> runToEnd(const Recipe& recipe) const;
   Run endLoops(Run first) const;

@@ -44,6 +44,17 @@ std::map<uint32_t, uint32_t> inferTensorBytes(const std::map<uint32_t, observe::
   return bytes;
 }
 
+observe::RunResult runAsWritten(RunCache& cache, simulate::Sample& sample, observe::Purpose purpose) {
+  const Program& program = cache.lowered().asWritten;
+  const auto earlierBytes = std::exchange(sample.tensorBytes, {});
+  // A kernel whose copies were guessed before will need a second run again.
+  const observe::Purpose first = earlierBytes.empty() ? purpose : observe::Purpose::Paths;
+  observe::RunResult result = cache.run(program, sample, first);
+  if (result.tensorCopies.empty() && first == purpose) return result;
+  sample.tensorBytes = inferTensorBytes(result.tensorCopies, program.sites, earlierBytes);
+  return cache.run(program, sample, purpose);
+}
+
 bool samePair(const Race& left, const Race& right) {
   return std::minmax(left.first.site, left.second.site) == std::minmax(right.first.site, right.second.site) &&
          left.sameRound == right.sameRound;
@@ -163,15 +174,13 @@ void followValues(RunCache& cache, simulate::Sample sample, observe::RunResult& 
   if (compares && someAgree()) compare(cache.run(kernel.withSharedValues(), sample, observe::Purpose::Values), false);
 }
 
+observe::RunResult uncheckedRun(RunCache& cache, simulate::Sample& sample) {
+  return runAsWritten(cache, sample, observe::Purpose::Paths);
+}
+
 observe::RunResult checkedRun(RunCache& cache, simulate::Sample& sample) {
   const auto& sites = cache.lowered().asWritten.sites;
-  const auto earlierBytes = std::exchange(sample.tensorBytes, {});
-  observe::RunResult result = cache.run(cache.lowered().asWritten, sample, observe::Purpose::Order);
-  if (!result.tensorCopies.empty()) {
-    sample.tensorBytes = inferTensorBytes(result.tensorCopies, sites, earlierBytes);
-    result = cache.run(cache.lowered().asWritten, sample, observe::Purpose::Order);
-  }
-
+  observe::RunResult result = runAsWritten(cache, sample, observe::Purpose::Order);
   dropWhatFollowsFromRaces(cache, sample, result);
 
   // Arrivals that race with an mbarrier's initialisation are lost, and the wait that then hangs is no second fault.

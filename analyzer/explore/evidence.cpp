@@ -338,7 +338,8 @@ void gatherCosts(const Campaign& campaign, const Sampler& sampler, RunCache& cac
     }
   }
   if (!costRuns.empty()) facts.costs = costRuns.front().second;
-  if (!costRuns.empty() && settings.digestsValues) facts.digest = digestOf(lowered, costRuns.front().first->sample);
+  if (!costRuns.empty() && settings.recheck == Recheck::Layout)
+    facts.digest = digestOf(lowered, costRuns.front().first->sample);
 
   ArgumentDependence dependence(sampler, lowered);
   for (const auto& [run, costs] : costRuns) {
@@ -350,7 +351,7 @@ void gatherCosts(const Campaign& campaign, const Sampler& sampler, RunCache& cac
       describe(cost.evidence, *run, sampler);
       cost.share =
           static_cast<double>(cost.wavefronts.typical - cost.wavefronts.ideal) / static_cast<double>(total.typical);
-      if (!settings.verifiesEdit) cost.evidence.dependence = dependence.of(cost, *run);
+      if (settings.recheck == Recheck::None) cost.evidence.dependence = dependence.of(cost, *run);
       const auto avoids = [&](const auto& other) {
         const AccessCost* same = findSame(other.second, cost);
         return other.first->recipe.typical && same && !conflicts(*same);

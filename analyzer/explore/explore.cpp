@@ -109,11 +109,11 @@ KernelFacts factsOf(Campaign& campaign, const Sampler& sampler, RunCache& cache,
   facts.isIdle = sampler.isDormant() && campaign.runs().front().result.ending == simulate::Ending::Rejected;
   if (campaign.runs().front().result.ending == simulate::Ending::Rejected) return facts;
   facts.cutShort = campaign.cutShort() || std::ranges::any_of(campaign.runs(), [](const Run& run) {
-                     return run.result.stoppedChecking || run.result.sampledRounds;
+                     return run.result.leftOutAccesses || run.result.sampledRounds;
                    });
   gatherFaults(campaign, sampler, facts);
   // An edit that orders accesses is not judged by their cost.
-  if (!settings.verifiesEdit || settings.digestsValues) gatherCosts(campaign, sampler, cache, settings, facts);
+  if (settings.recheck != Recheck::Order) gatherCosts(campaign, sampler, cache, settings, facts);
   for (const Run& run : campaign.runs()) facts.steps += run.result.steps;
   return facts;
 }
@@ -140,7 +140,7 @@ std::optional<std::string> obstacleTo(const KernelFacts& facts, const Sampler& s
 
 KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, RunCache& cache,
                     const Settings& settings, const std::optional<std::string>& architecture,
-                    const std::function<bool()>& grantsSearch) {
+                    const Steering& steering) {
   const LoweredKernel& lowered = cache.lowered();
   KernelFacts facts{.kernel = kernel,
                     .arrays = lowered.arrays,
@@ -181,13 +181,21 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
     facts.gaps.push_back({start, "no values were found that pass the host's guards; give some with --arg"});
     return facts;
   }
+  const auto isEnough = [&] {
+    if (!steering.hasSeenEnough) return false;
+    facts.block = chosen.block();
+    gatherFaults(chosen, sampler, facts);
+    return steering.hasSeenEnough(facts);
+  };
+  if (isEnough()) return facts;
   chosen.widen();
   chosen.challengeLaps();
+  if (isEnough()) return facts;
   const Subject subject{kernel, lowered, cache, sampler, settings};
   Goals goals(lowered.asWritten, chosen);
   GoalSearch climbing(lowered.asWritten, sampler, chosen, goals);
   climbing.pursue(true);
-  SolverSearch search(subject, chosen, goals, grantsSearch);
+  SolverSearch search(subject, chosen, goals, steering.grantsSolver);
   llvm::Error failures = search.findInputs();
   climbing.pursue(false);
   chosen.challengeData();
@@ -217,7 +225,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
                    facts.badAccesses.empty() && facts.barrierFaults.empty() &&
                    chosen.runs().front().sample.dynamicBytes.value_or(simulate::Sampled{}).unknowns == 0;
   if (settings.prove && !facts.raceFree && facts.races.empty()) search.prove(facts);
-  llvm::handleAllErrors(llvm::joinErrors(std::move(failures), search.addPreconditions(facts)),
+  llvm::handleAllErrors(llvm::joinErrors(std::move(failures), search.addPreconditions(facts, steering.shows)),
                         [&](const llvm::ErrorInfoBase& error) {
                           facts.gaps.push_back({{kernel.location}, error.message()});
                           facts.raceFree = false;

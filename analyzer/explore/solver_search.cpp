@@ -74,6 +74,13 @@ bool inputsSteerSync(const Program& program, const Campaign& campaign) {
   });
 }
 
+template <class Fault>
+KernelFacts withOnly(const Fault& fault, std::vector<Fault> KernelFacts::* list, const KernelFacts& facts) {
+  KernelFacts alone{.kernel = facts.kernel, .block = facts.block, .arrays = facts.arrays, .sites = facts.sites};
+  alone.*list = {fault};
+  return alone;
+}
+
 } // namespace
 
 bool SolverSearch::mayUseSolver() {
@@ -122,12 +129,13 @@ Campaign& SolverSearch::campaignOf(const Dim3& block) {
 }
 
 bool SolverSearch::confirm(prove::Prover& prover, const prove::Question& question) {
+  const Checks checks = question.kind == Kind::Reach || question.kind == Kind::Repeat ? Checks::None : Checks::All;
   bool isTooLong = false;
   const auto replay = [&](const std::optional<prove::Inputs>& inputs) {
     // The replays of a proof share the steps of one long run.
     const uint64_t left = subject.settings.maxSteps - std::min(replayedSteps, subject.settings.maxSteps);
-    auto run =
-        inputs ? campaign.replay(*inputs, std::max(subject.settings.prove ? left : 0, ReplaySteps)) : std::nullopt;
+    auto run = inputs ? campaign.replay(*inputs, std::max(subject.settings.prove ? left : 0, ReplaySteps), checks)
+                      : std::nullopt;
     replayedSteps += run ? run->result.steps : 0;
     isTooLong = run && run->result.ending == simulate::Ending::OutOfSteps;
     return run && shows(*run, question) ? run : std::nullopt;
@@ -173,7 +181,7 @@ void SolverSearch::askForInputs(prove::Prover& prover) {
     // A proof asks all of those, and a layout that keeps elements apart changes none of their answers.
     const bool isOfOrder = kind == Kind::Race || kind == Kind::Diverge;
     if (prover.isSpent() ||
-        (isOfOrder && ((subject.settings.prove && campaign.isQuiet()) || subject.settings.digestsValues)))
+        (isOfOrder && ((subject.settings.prove && campaign.isQuiet()) || subject.settings.recheck == Recheck::Layout)))
       continue;
     std::set<std::pair<uint32_t, uint32_t>> failed;
     for (const prove::Question& question : prover.questions(kind)) {
@@ -249,20 +257,23 @@ void SolverSearch::prove(KernelFacts& facts) {
     if (doubt.place.at.line == 0) doubt.place = start;
 }
 
-llvm::Error SolverSearch::addPreconditions(KernelFacts& facts) {
+llvm::Error SolverSearch::addPreconditions(KernelFacts& facts, const std::function<bool(const KernelFacts&)>& isShown) {
   const InPhase phase(Phase::Solve);
   std::vector<std::pair<Evidence*, prove::Question>> faults;
   size_t tried = 0;
-  const auto add = [&](Evidence& evidence, Kind kind, uint32_t site, uint32_t otherSite) {
+  const auto add = [&](auto& fault, auto list, const prove::Question& question) {
+    Evidence& evidence = fault.evidence;
     const bool conditional =
-        evidence.avoidedByBlock || evidence.unseenAddress || (kind == Kind::Overrun && evidence.unseenControl);
-    if (conditional && (evidence.address & unknown::Data) == 0 && tried++ < MaxPreconditions && mayUseSolver())
-      faults.emplace_back(&evidence, prove::Question{kind, site, otherSite});
+        evidence.avoidedByBlock || evidence.unseenAddress || (question.kind == Kind::Overrun && evidence.unseenControl);
+    if (conditional && (evidence.address & unknown::Data) == 0 && tried++ < MaxPreconditions && mayUseSolver() &&
+        (!isShown || isShown(withOnly(fault, list, facts))))
+      faults.emplace_back(&evidence, question);
   };
-  for (Race& each : facts.races) add(each.evidence, Kind::Race, each.first.site, each.second.site);
+  for (Race& each : facts.races) add(each, &KernelFacts::races, {Kind::Race, each.first.site, each.second.site});
   for (BadAccess& each : facts.badAccesses)
-    if (each.kind == BadAccess::Kind::OutOfBounds) add(each.evidence, Kind::Overrun, each.step.site, 0);
-  if (faults.empty() || subject.settings.verifiesEdit) return llvm::Error::success();
+    if (each.kind == BadAccess::Kind::OutOfBounds)
+      add(each, &KernelFacts::badAccesses, {Kind::Overrun, each.step.site});
+  if (faults.empty()) return llvm::Error::success();
 
   const auto block = subject.sampler.fixesBlock() ? std::optional(campaign.block()) : std::nullopt;
   const Unknowns inputs = prove::OpenBlock | (subject.sampler.unseen() & unknown::Arguments);

@@ -17,7 +17,7 @@ public:
   /// Sets `raceFree`, or adds the fault that another block shape has, or says in `unproved` what stood in the way.
   void prove(KernelFacts& facts);
   /// For the faults that only unseen callers or a guessed block bring about.
-  llvm::Error addPreconditions(KernelFacts& facts);
+  llvm::Error addPreconditions(KernelFacts& facts, const std::function<bool(const KernelFacts&)>& isShown);
 
 private:
   bool mayUseSolver();

@@ -34,6 +34,17 @@ void restoreNames(Report& edited, const Report& original) {
     if (earlier.contains(finding.kernel)) finding.kernel = earlier.at(finding.kernel);
 }
 
+/// `edited` is a finding on the text of `drafts`.
+bool hasPairOf(const Finding& edited, const Finding& original, const Drafts& drafts) {
+  const auto linesOf = [](const RacePlaces& pair, const Drafts& text) {
+    return std::tuple(originOf(pair.first.at, text), originOf(pair.second.at, text), pair.loop.has_value());
+  };
+  return concerns(original, edited.kernel) && llvm::any_of(edited.pairs, [&](const RacePlaces& pair) {
+           return llvm::any_of(original.pairs,
+                               [&](const RacePlaces& own) { return linesOf(own, {}) == linesOf(pair, drafts); });
+         });
+}
+
 const Budget& budgetOf(const Settings& settings) { return settings.fixes == FixEffort::Quick ? Quick : Thorough; }
 
 } // namespace
@@ -45,18 +56,10 @@ bool concerns(const Finding& finding, const std::string& kernel) {
 }
 
 bool removes(const Attempt& attempt, const Finding& finding) {
-  const auto linesOf = [](const RacePlaces& pair, const Drafts& drafts) {
-    return std::tuple(originOf(pair.first.at, drafts), originOf(pair.second.at, drafts), pair.loop.has_value());
-  };
-  const auto isOwnPair = [&](const RacePlaces& pair) {
-    return llvm::any_of(finding.pairs,
-                        [&](const RacePlaces& own) { return linesOf(own, {}) == linesOf(pair, attempt.drafts); });
-  };
   const auto remains = [&](const Finding& other) {
-    if (!concerns(finding, other.kernel)) return false;
     // A race that only drops to a note is still there.
-    if (llvm::any_of(other.pairs, isOwnPair)) return true;
-    return other.rule == finding.rule && other.severity != Severity::Note &&
+    if (hasPairOf(other, finding, attempt.drafts)) return true;
+    return concerns(finding, other.kernel) && other.rule == finding.rule && other.severity != Severity::Note &&
            originOf(other.location, attempt.drafts) == originOf(finding.location, {}) &&
            (!other.conflict ||
             (other.conflict->writes == finding.conflict->writes && other.conflict->array == finding.conflict->array));
@@ -110,28 +113,32 @@ bool Attempts::affords(const KernelFilter& wanted, uint64_t stepsForKernel) {
   return true;
 }
 
-Attempt Attempts::analyse(const Drafts& drafts, const KernelFilter& wanted, Aim aim) const {
+Attempt Attempts::analyse(const Drafts& drafts, const KernelFilter& wanted, Aim aim, FindingFilter objects) const {
   Settings edited = file.settings;
   if (aim != Aim::Proof || !std::exchange(edited.prove, true))
     edited.solverLimit = std::min(edited.solverLimit, SolverLimitForEdit);
-  edited.digestsValues = aim != Aim::Ordering && aim != Aim::Proof;
+  const bool orders = aim == Aim::Ordering || aim == Aim::Proof;
+  edited.recheck = orders ? Recheck::Order : Recheck::Layout;
   edited.fixes = FixEffort::None;
-  edited.verifiesEdit = true;
   for (const auto& [path, draft] : drafts) edited.unsaved[sources::realPathOf(path)] = draft.text();
-  auto [outline, report] =
-      file.analyse(edited, wanted, !edited.digestsValues || areOfDeviceCode(drafts) ? &drafts : nullptr);
+  auto [outline, report] = file.analyse(
+      {std::move(edited), wanted, orders || areOfDeviceCode(drafts) ? &drafts : nullptr, std::move(objects)});
   restoreNames(report, file.report);
   return {drafts, std::move(outline), std::move(report)};
 }
 
-std::optional<Attempt> Attempts::attempt(const std::vector<Edit>& edits, const Owner& owner, Aim aim, Drafts drafts) {
+std::optional<Attempt> Attempts::attempt(const std::vector<Edit>& edits, const Owner& owner, Aim aim, Drafts drafts,
+                                         const Finding* toRemove) {
   const auto inLibrary = [&](const Edit& edit) { return file.index.isLibrary(edit.at.file); };
   if (llvm::any_of(edits, inLibrary) || !applyEdits(drafts, edits, file.lines)) return std::nullopt;
   const KernelFilter wanted = [&](const std::string& name) { return !owner || name == *owner; };
   if (!affords(wanted, StepsForKernel)) return std::nullopt;
   // The kernels that --kernel leaves out must not suffer either.
   if (!owner && file.settings.kernels != "*" && !everyKernel) everyKernel = analyse({}, wanted, Aim::Ordering).report;
-  Attempt result = analyse(drafts, wanted, aim);
+  const auto objects = [&](const Finding& finding) {
+    return (toRemove && hasPairOf(finding, *toRemove, drafts)) || isNewDivergence(finding, before(), drafts);
+  };
+  Attempt result = analyse(drafts, wanted, aim, aim == Aim::Ordering ? FindingFilter(objects) : nullptr);
   Change change = aim == Aim::Layout ? Change::Layout : Change::Other;
   if (aim == Aim::SmallerLayout) change = Change::SmallerLayout;
   result.regression = regressionIn(result.report, before(), result.drafts, change);

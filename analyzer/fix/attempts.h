@@ -33,8 +33,10 @@ public:
   /// Of the kernel whose own text holds this place. Any kernel may reach other text.
   Owner ownerOf(const Location& at) const;
 
-  /// `edits` come on top of `drafts`. Nothing if they do not apply, or the budget is spent.
-  std::optional<Attempt> attempt(const std::vector<Edit>& edits, const Owner& owner, Aim aim, Drafts drafts = {});
+  /// `edits` come on top of `drafts`. Nothing if they do not apply, or the budget is spent. The report
+  /// may be cut short once it shows a race of `toRemove`, or a barrier that has become divergent.
+  std::optional<Attempt> attempt(const std::vector<Edit>& edits, const Owner& owner, Aim aim, Drafts drafts = {},
+                                 const Finding* toRemove = nullptr);
   /// Whether a proof shows that these kernels have no race after the edits.
   bool provesFree(const Drafts& drafts, const std::set<std::string>& kernels);
 
@@ -50,7 +52,7 @@ public:
 private:
   bool areOfDeviceCode(const Drafts& drafts) const;
   bool affords(const KernelFilter& wanted, uint64_t stepsForKernel);
-  Attempt analyse(const Drafts& drafts, const KernelFilter& wanted, Aim aim) const;
+  Attempt analyse(const Drafts& drafts, const KernelFilter& wanted, Aim aim, FindingFilter objects = nullptr) const;
 
   unsigned analysesLeft;
   uint64_t stepsLeft;

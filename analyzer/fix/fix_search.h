@@ -10,6 +10,13 @@
 
 namespace smemlint::fix {
 
+struct Request {
+  Settings settings; ///< They have the edited text.
+  KernelFilter kernels;
+  const Drafts* ofDeviceCode = nullptr; ///< Given if they change nothing else.
+  FindingFilter objects;                ///< If set, the analysis ends at the first finding that it gives true for.
+};
+
 /// The findings are those of every rule and every launch, not yet merged.
 struct Reanalysis {
   Outline outline;
@@ -25,9 +32,8 @@ struct Analysed {
   const Dependencies& dependencies;
   const Report& report; ///< Its findings are not yet merged either.
   const SourceLines& lines;
-  /// Parses and analyses the file again, with the edited text that the settings have. The drafts are given if they
-  /// change only device code.
-  std::function<Reanalysis(const Settings&, const KernelFilter&, const Drafts*)> analyse;
+  /// Parses and analyses the file again.
+  std::function<Reanalysis(const Request&)> analyse;
 };
 
 /// Gives false if the budget ended the search early.

@@ -20,10 +20,11 @@ public:
     const Finding& worst = *group.front();
     std::optional<std::pair<const rules::Proposal*, Attempt>> best;
     uint64_t least = worst.traffic->wavefronts;
+    uint64_t tooLittle = least; // The best prediction of a layout that turned out to save too little.
     std::string reason;
     std::map<std::vector<Edit>, std::optional<Attempt>> probes;
     for (const auto& [proposal, probe, shrinks, changesOtherKernels] : proposals.layouts) {
-      if (proposal.edits.empty() || proposal.saving->after >= least) continue;
+      if (proposal.edits.empty() || proposal.saving->after >= std::min(least, tooLittle)) continue;
       if (const auto known = probes.find(probe); known != probes.end() && (!known->second || known->second->regression))
         continue;
       const auto owner = changesOtherKernels ? std::nullopt : attempts.ownerOf(proposal.location);
@@ -33,8 +34,10 @@ public:
       if (!result->regression && (!after || after->wavefronts.taken >= least))
         result->regression = {"the compiler then merges fewer accesses, and nothing is gained"};
       const auto isMended = [&](const Finding* each) { return mends(*result, *each); };
-      if (!result->regression && llvm::none_of(group, isMended))
+      if (!result->regression && llvm::none_of(group, isMended)) {
         result->regression = {"most of the conflict would remain"};
+        tooLittle = std::min(tooLittle, proposal.saving->after);
+      }
       if (!result->regression) {
         const auto [known, added] = probes.try_emplace(probe);
         auto& probed = known->second;

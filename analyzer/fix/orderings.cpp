@@ -63,7 +63,7 @@ bool holdsForAllInputs(const Attempt& attempt, const Finding& finding, Attempts&
 void order(const Finding& finding, std::vector<Finding>& findings, Attempts& attempts) {
   for (rules::Proposal& proposal : rules::proposeOrderings(finding, attempts.source)) {
     const auto owner = attempts.ownerOf(proposal.location);
-    auto result = attempts.attempt(proposal.edits, owner, Aim::Ordering);
+    auto result = attempts.attempt(proposal.edits, owner, Aim::Ordering, {}, &finding);
     if (!result || !removes(*result, finding)) continue;
     const bool needsMore = result->regression.has_value();
     result = followUp(std::move(*result), owner, MaxFollowUps, attempts);

@@ -91,6 +91,12 @@ std::optional<Regression> regressionIn(const Report& after, const Report& before
   return found;
 }
 
+bool isNewDivergence(const Finding& finding, const Report& before, const Drafts& drafts) {
+  return finding.rule == "smem-divergent-barrier" && std::ranges::none_of(before.findings, [&](const Finding& known) {
+           return known.rule == finding.rule && originOf(known.location, {}) == originOf(finding.location, drafts);
+         });
+}
+
 bool computesTheSame(const Report& after, const Report& before) {
   return std::ranges::all_of(after.kernels, [&](const KernelReport& now) {
     return std::ranges::any_of(before.kernels, [&](const KernelReport& then) {

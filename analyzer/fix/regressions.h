@@ -21,6 +21,9 @@ struct Regression {
 /// A barrier may make the compiler load again, so cost counts only for a change of layout.
 std::optional<Regression> regressionIn(const Report& after, const Report& before, const Drafts& drafts, Change change);
 
+/// Such a finding is a regression at any severity, so no further run can excuse it.
+bool isNewDivergence(const Finding& finding, const Report& before, const Drafts& drafts);
+
 /// Whether each kernel of `after` has the digests that it has in `before`.
 bool computesTheSame(const Report& after, const Report& before);
 

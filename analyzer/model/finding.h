@@ -6,6 +6,7 @@
 #include "analyzer/model/severity.h"
 
 #include <cmath>
+#include <functional>
 #include <set>
 
 namespace smemlint::inline model {
@@ -95,5 +96,7 @@ struct Finding {
 
   const Fix* editingFix() const { return fixes.empty() || fixes.front().edits.empty() ? nullptr : &fixes.front(); }
 };
+
+using FindingFilter = std::function<bool(const Finding&)>;
 
 } // namespace smemlint::inline model

@@ -21,6 +21,13 @@ enum class FixEffort : uint8_t {
   ForMending = ToApply, ///< Its released name.
 };
 
+/// What the search for fixes wants to know of edited text. It has no use for what only explains a finding.
+enum class Recheck : uint8_t {
+  None,
+  Order,  ///< The faults, and not the cost.
+  Layout, ///< The cost too, and a digest of the values.
+};
+
 /// By real path: UTF-8 text that stands in for a file, as an editor or a fix has it.
 using Unsaved = std::map<std::string, std::string>;
 
@@ -76,8 +83,7 @@ struct Settings {
   std::optional<std::string> trace; ///< A profiler's file, whose launches are analysed too.
   /// In percent of a kernel's wavefronts: an array that wastes less gets notes. `DefaultMinWaste` if not given.
   std::optional<double> minWaste;
-  bool digestsValues = false; ///< For the search for fixes, which compares them before and after an edit.
-  bool verifiesEdit = false;  ///< For that search too, which has no use for what only explains a finding.
+  Recheck recheck = Recheck::None;
 };
 
 } // namespace smemlint::inline model

@@ -27,7 +27,7 @@ struct RunResult : simulate::Outcome, Coverage {
   std::vector<Race> races;
   bool excusedRace = false;     ///< Something that is not modelled may have ordered two accesses.
   bool phasesVary = false;      ///< In another order of the warps, an mbarrier might pair other arrivals and waits.
-  bool stoppedChecking = false; ///< It had raced so often that later pairs were not sought.
+  bool leftOutAccesses = false; ///< Of sites that had raced very often, so a rare pair may be missing.
   /// By the site of an arrival in a loop: whether it has come to an mbarrier after its first phase.
   std::map<uint32_t, bool> hasLapped;
 

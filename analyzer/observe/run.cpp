@@ -10,7 +10,7 @@ RunResult run(const ir::Program& program, const std::vector<SharedArray>& arrays
   RunResult result(program);
   Machine machine(program, arrays, sample,
                   {.exactCopySources = purpose == Purpose::Cost,
-                   .locatesMatrixOperands = seeksFaults(purpose),
+                   .locatesMatrixOperands = seeksFaults(purpose) || notesPaths(purpose),
                    .marksRacingReads = seeksFaults(purpose),
                    .rejectsZeroDivisors = purpose != Purpose::Values && purpose != Purpose::Digest,
                    .stepsPassTime = purpose != Purpose::Digest,

@@ -64,6 +64,7 @@ Json keyOf(const Settings& settings) {
   return {settings.bankModel,
           settings.checks,
           settings.kernels,
+          settings.notes,
           settings.allowExitedThreads,
           settings.prove,
           settings.explainBarriers,

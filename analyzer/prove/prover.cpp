@@ -5,6 +5,7 @@
 #include "analyzer/prove/solver.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <utility>
 
@@ -30,7 +31,8 @@ Term atMost(const Variable& variable, uint64_t bound) {
 struct Prover::State {
   State(Problem given, Effort effort)
       : problem(std::move(given)), flow(problem.program, problem.ignoredBarriers), obstacle(flow.obstacle()),
-        launch(context, problem, dependence), solver(context, effort), maxSteps(effort.total / UnitsForOp) {}
+        launch(context, problem, dependence), solver(context, effort), maxSteps(effort.total / UnitsForOp),
+        isForSearch(effort.isForSearch) {}
 
   /// Null if the program cannot be encoded, and then there is an obstacle.
   Formulas* encoded() {
@@ -53,16 +55,23 @@ struct Prover::State {
 
   Term whole(const Formula& formula) { return formula.core && formula.reached && formula.facts && launch.guarantees(); }
 
+  /// The looser forms of a question are mostly easier. Once one has been too hard, a search asks only the question
+  /// itself.
   Verdict decide(const Formula& formula) {
     const Term bare = formula.core && formula.reached;
-    if (const auto looser = withoutProducts(bare && formula.facts);
-        looser && solver.check(*looser) == Verdict::Impossible)
-      return Verdict::Impossible;
-    Verdict verdict = solver.check(bare);
-    if (verdict != Verdict::Impossible && !formula.facts.is_true()) verdict = solver.check(bare && formula.facts);
-    if (verdict == Verdict::Impossible || launch.guarantees().is_true()) return verdict;
-    verdict = solver.check(whole(formula));
-    return verdict == Verdict::Impossible && !canLaunch() ? Verdict::Unknown : verdict;
+    std::vector<Term> forms;
+    if (const auto looser = withoutProducts(bare && formula.facts)) forms.push_back(*looser);
+    forms.push_back(bare);
+    if (!formula.facts.is_true()) forms.emplace_back(bare && formula.facts);
+    const bool hasGuarantees = !launch.guarantees().is_true();
+    if (hasGuarantees) forms.push_back(whole(formula));
+    for (const Term& form : llvm::drop_end(forms)) {
+      const Verdict verdict = solver.check(form);
+      if (verdict == Verdict::Impossible) return verdict;
+      if (verdict == Verdict::Unknown && isForSearch) break;
+    }
+    const Verdict verdict = solver.check(forms.back());
+    return verdict == Verdict::Impossible && hasGuarantees && !canLaunch() ? Verdict::Unknown : verdict;
   }
 
   /// A stride times the round is hard. The second round has no such product, and later ones need the second to go on.
@@ -133,14 +142,17 @@ struct Prover::State {
     const Term value = resized(variable.term, 64);
     const Term ordinary = fault && atMost(variable, Largest);
     for (const bool upper : {true, false}) {
-      const Term distance = upper ? value : Term(context.bv_val(Largest, 64) - value);
-      if (solver.check(ordinary) != Verdict::Possible) return std::nullopt;
-      const auto [nearest, exact] = least(ordinary, distance, upper ? ModerateSizes[0] : Largest - ModerateSizes[0]);
-      const uint64_t bound = upper ? nearest - 1 : Largest - nearest + 1;
-      const Term inside = z3::ult(distance, context.bv_val(nearest, 64));
-      if (exact && nearest > 1 && bound > 1 &&
-          bound < (variable.unknowns == OpenBlock ? MaxBlockThreads + (upper ? 0 : 1) : ModerateSizes[1]) &&
-          solver.check(matters && inside) == Verdict::Possible)
+      const uint64_t most = variable.unknowns == OpenBlock ? MaxBlockThreads - (upper ? 1 : 0) : ModerateSizes[1] - 1;
+      // A fault beyond every bound that is worth giving spares the search for the nearest.
+      const Verdict beyond = solver.check(ordinary && (upper ? atMost(variable, 2) : !atMost(variable, most - 1)));
+      if (beyond == Verdict::Possible) continue;
+      if (beyond == Verdict::Unknown || solver.check(ordinary) != Verdict::Possible) return std::nullopt;
+      const Term distance = upper ? value : Term(context.bv_val(most, 64) - value);
+      const auto [nearest, exact] = least(ordinary, distance, upper ? ModerateSizes[0] : most - ModerateSizes[0]);
+      const uint64_t bound = upper ? nearest - 1 : most - nearest + 1;
+      const Term inside =
+          upper ? atMost(variable, bound) : Term(!atMost(variable, bound - 1) && atMost(variable, Largest));
+      if (exact && bound > 1 && bound <= most && solver.check(matters && inside) == Verdict::Possible)
         return fmt::format("{} {} {}", variable.name, upper ? "<=" : ">=", bound);
     }
     return std::nullopt;
@@ -154,6 +166,7 @@ struct Prover::State {
   LaunchTerms launch;
   Solver solver;
   size_t maxSteps;
+  bool isForSearch;
   bool wasTried = false;
   std::optional<Formulas> formulas;
   std::optional<bool> launchable;
@@ -216,8 +229,10 @@ std::optional<std::string> Prover::precondition(const std::vector<Question>& que
   Question reach = questions.front();
   reach.kind = Question::Kind::Reach;
   const Term matters = state->whole(state->formulas->formulaOf(reach));
+  // The other questions about a fault are no easier than one that was too hard.
+  const unsigned undecided = state->solver.undecided();
   for (const Variable& variable : state->variablesIn(state->formulas->formulaOf(questions.front())))
-    if ((variable.unknowns & unknowns) != 0 && widthOf(variable.term) > 1)
+    if ((variable.unknowns & unknowns) != 0 && widthOf(variable.term) > 1 && state->solver.undecided() == undecided)
       if (auto bound = state->boundOn(variable, fault, matters)) return bound;
   return std::nullopt;
 }

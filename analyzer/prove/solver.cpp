@@ -75,6 +75,7 @@ Verdict Solver::check(const Term& formula) {
   const uint64_t limit = std::min(effort.question, effort.total);
   if (gatesOf(formula) * UnitsForGate > effort.question) {
     effort.total -= limit;
+    ++tooHard;
     return Verdict::Unknown;
   }
   const auto shape = effort.isForSearch ? std::optional<Shape>(formula) : std::nullopt;
@@ -87,6 +88,7 @@ Verdict Solver::check(const Term& formula) {
     if (values) answers.add(*shape, {answer.verdict, answer.units, std::move(*values)});
   }
   effort.total -= std::min(effort.total, Overhead + answer.units);
+  if (answer.verdict == Verdict::Unknown) ++tooHard;
   if (answer.verdict == Verdict::Impossible) refuted.emplace(formula.id(), formula);
   return answer.verdict;
 }

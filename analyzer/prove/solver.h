@@ -13,6 +13,8 @@ public:
   /// Of the last check that was `Possible`.
   const z3::model& model() const { return *found; }
   bool isSpent() const { return effort.total == 0; }
+  /// How many questions have been too hard.
+  unsigned undecided() const { return tooHard; }
 
 private:
   /// The units are those of the limit where that was reached.
@@ -21,6 +23,7 @@ private:
   z3::context& context;
   Effort effort;
   uint64_t counted = 0;
+  unsigned tooHard = 0;
   std::optional<z3::solver> solver;
   std::optional<z3::model> found;
   Answers answers;                            ///< Only for the search: a proof must not rest on a hash.

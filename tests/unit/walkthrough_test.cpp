@@ -144,7 +144,7 @@ TEST_CASE("the architecture page shows the forms that its kernel really takes") 
 
   explore::RunCache cache(lowered);
   CHECK(answersOf({kernel, lowered, cache, sampler, settings}, sample.block) == blockNamed("the-answers"));
-  CHECK(textOf(explore::explore(kernel, &launch, nullptr, cache, settings, std::nullopt, [] { return true; })) ==
+  CHECK(textOf(explore::explore(kernel, &launch, nullptr, cache, settings, std::nullopt, {[] { return true; }})) ==
         blockNamed("the-facts"));
 }
 

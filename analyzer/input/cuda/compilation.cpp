@@ -7,6 +7,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/BuryPointer.h>
 
 namespace smemlint::cuda {
 namespace {
@@ -165,10 +166,11 @@ void Compilation::run(clang::FrontendAction& action) {
   if (settings) {
     // A preamble holds its own copy of the file's top, which must not replace the file.
     if (text) settings->getPreprocessorOpts().addRemappedFile(path, text.release());
-    clang::CompilerInstance compiler(settings);
-    compiler.createVirtualFileSystem(files);
-    compiler.createDiagnostics(&errors, false);
-    compiler.ExecuteAction(action);
+    auto compiler = std::make_unique<clang::CompilerInstance>(settings);
+    compiler->createVirtualFileSystem(files);
+    compiler->createDiagnostics(&errors, false);
+    compiler->ExecuteAction(action);
+    if (compiler->getFrontendOpts().DisableFree) llvm::BuryPointer(std::move(compiler));
   }
   for (const auto& entry : errors.entries()) file.errors.push_back(entry.error);
   if (!pauses) return;

@@ -34,7 +34,7 @@ public:
     const Op* comparison = std::exchange(comparisons[at.warp.id], nullptr);
     const Unknowns unknowns = event.condition | at.split.control;
     const auto distance = [&] {
-      if (!comparison || unknowns == 0 || purpose != Purpose::Order) return uint64_t{0};
+      if (!comparison || unknowns == 0 || !notesPaths(purpose)) return uint64_t{0};
       return std::min(simulate::gapBetweenOperands(*comparison, at.warp.registers, at.split.lanes), FarAway - 1);
     };
     for (unsigned arm = 0; arm < 2; ++arm) {
@@ -98,7 +98,7 @@ void Coverage::noteExit(uint32_t edge, uint32_t round, uint64_t distance) {
 
 void observeCoverage(event::Bus& bus, const Observation& run) {
   bus.add<Branches>(run);
-  if (run.purpose == Purpose::Order) bus.add<Visits>(run);
+  if (notesPaths(run.purpose)) bus.add<Visits>(run);
 }
 
 } // namespace smemlint::observe

@@ -8,15 +8,18 @@ namespace smemlint::observe {
 void Clock::raise(size_t index, Time time) {
   if (index >= times.size()) times.resize((index / WarpSize + 1) * WarpSize);
   times[index] = std::max(times[index], time);
+  greatest = std::max(greatest, time);
 }
 
 void Clock::join(const Clock& other) {
+  greatest = std::max(greatest, other.greatest);
   if (other.times.size() > times.size()) times.resize(other.times.size());
   std::transform(other.times.begin(), other.times.end(), times.begin(), times.begin(),
                  [](Time a, Time b) { return std::max(a, b); });
 }
 
 void Clock::joinExecution(const Clock& other, uint32_t threads) {
+  greatest = std::max(greatest, other.greatest);
   times.resize(std::max({times.size(), other.times.size(), size_t{3} * threads}));
   const size_t own = std::min<size_t>(threads, other.times.size());
   const auto raiseFrom = [&](size_t begin, size_t end, size_t to) {

@@ -20,6 +20,8 @@ using Time = uint32_t;
 class Clock {
 public:
   Time operator[](size_t index) const { return index < times.size() ? times[index] : 0; }
+  /// No entry is later.
+  Time latest() const { return greatest; }
   void raise(size_t index, Time time);
   void join(const Clock& other);
   /// What `other` knows of the accesses of `threads` threads counts only as their execution.
@@ -27,6 +29,7 @@ public:
 
 private:
   std::vector<Time> times;
+  Time greatest = 0;
 };
 
 using SharedClock = std::shared_ptr<const Clock>;

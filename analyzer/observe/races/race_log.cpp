@@ -14,8 +14,12 @@ namespace {
 
 /// A pair is left out once both of its sites have this many, so that pairs grow no faster than the source.
 constexpr unsigned MaxPartners = 8;
-/// A run in which accesses have raced this often looks for no further pairs.
-constexpr uint64_t MaxMeetings = 10'000'000;
+/// A site that has been in this many racing pairs has shown nearly all its partners.
+constexpr uint64_t ManyRacesOfSite = 2'000;
+/// With each of these in a run, the stretches lie further apart.
+constexpr uint64_t ManyRacesOfRun = 400'000;
+/// In accesses. Those that race are mostly near each other.
+constexpr Time StretchOfTime = 2048;
 
 /// `write` follows the loop of `read`, so only the last round's read can meet it.
 bool isUnusedPrefetch(const Site& read, const Site& write) {
@@ -89,7 +93,6 @@ RaceLog::Meeting RaceLog::meetingOf(const Record& earlier, const Record& later) 
   Meeting meeting{earlier.time, later.time, earlier.site, sameRound, overwrites(first) && overwrites(second)};
   const auto [low, high] = std::minmax(earlier.site, later.site);
   if (isUnusedPrefetch(program.sites[low], program.sites[high]) && sameRound) return meeting;
-  meeting.isCertain = ((earlier.address | later.address) & unknown::RawData) == 0 && !meeting.bothOverwrite;
   const auto [entry, added] = indices.try_emplace((uint64_t{low} << 33) | (uint64_t{high} << 1) | (sameRound ? 1 : 0));
   if (added && hasRoomFor(low, high, sameRound)) entry->second = result.races.size();
   meeting.race = entry->second;
@@ -103,6 +106,12 @@ bool RaceLog::agrees(const RacingPair& pair, const event::Access& access) {
   return agreed;
 }
 
+bool RaceLog::leavesOut(uint32_t site, Time time) {
+  const uint64_t spacing = std::bit_ceil(1 + (races / ManyRacesOfRun));
+  if (racesOf[site] < ManyRacesOfSite || (time / StretchOfTime & (spacing - 1)) == 0) return false;
+  return result.leftOutAccesses = true;
+}
+
 void RaceLog::add(const RacingPair& pair, const event::Access& access) {
   if (isExcused(pair)) return;
   const Program& program = machine.program;
@@ -111,10 +120,9 @@ void RaceLog::add(const RacingPair& pair, const event::Access& access) {
   Meeting& meeting = recent[earlier.time % recent.size()];
   if (meeting.earlier != earlier.time || meeting.later != later.time || meeting.earlierSite != earlier.site)
     meeting = meetingOf(earlier, later);
-  if (meeting.isCertain && ++meetings == MaxMeetings) {
-    history.shadow.stop();
-    result.excusedRace = result.stoppedChecking = true;
-  }
+  ++races;
+  ++racesOf[earlier.site];
+  ++racesOf[later.site];
   if (!meeting.race) return;
   const size_t index = *meeting.race;
   const bool sameRound = meeting.sameRound;

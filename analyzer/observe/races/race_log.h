@@ -10,10 +10,12 @@ namespace smemlint::observe {
 class RaceLog : Observation {
 public:
   RaceLog(const Observation& run, History& history, Timeline& timeline)
-      : Observation(run), history(history), timeline(timeline) {}
+      : Observation(run), history(history), timeline(timeline), racesOf(machine.program.sites.size()) {}
 
   /// `access` is the later of the two.
   void add(const RacingPair& pair, const event::Access& access);
+  /// A site that has raced very often is looked at only in stretches of time, which grow rarer as the run races on.
+  bool leavesOut(uint32_t site, Time time);
 
 private:
   /// What holds for all the lanes and words in which two accesses meet.
@@ -23,7 +25,6 @@ private:
     uint32_t earlierSite = 0;
     bool sameRound = false;
     bool bothOverwrite = false;
-    bool isCertain = false;
     std::optional<size_t> race; ///< Nothing if it is left out.
   };
 
@@ -43,7 +44,8 @@ private:
   std::array<Meeting, 64> recent;                                ///< By the earlier time.
   Comparison compared;
   bool agreed = false;
-  uint64_t meetings = 0;
+  uint64_t races = 0;
+  std::vector<uint64_t> racesOf; ///< By site.
 };
 
 } // namespace smemlint::observe

@@ -41,7 +41,10 @@ private:
   void enter(const event::Access& access, Way way) {
     if (access.where.valid == 0) return;
     const Time time = history.order.tick();
-    check(access, way, time, isDeferred(access.at.op) ? work.defer() : Ticket::None);
+    if (isDeferred(access.at.op))
+      check(access, way, time, work.defer());
+    else if (!log.leavesOut(access.at.op.site, time))
+      check(access, way, time, Ticket::None);
   }
 
   void issue(const auto& access, Way way) {

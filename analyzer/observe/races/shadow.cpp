@@ -103,8 +103,21 @@ void Shadow::keepInFlight(const Touch& touch, bool writes) {
   if (writes || !list.replace(touch, repeats)) list.add(touch);
 }
 
+// Of the lanes that know the same and come to one place, a third races with nothing that the first two do not.
+LaneMask Shadow::tellingLanes(const Touch& touch) const {
+  LaneMask lanes = touch.who.lanes;
+  if (!order.knownToAll({touch.who.warp, lanes})) return lanes;
+  uint32_t last = UINT32_MAX;
+  unsigned repeats = 0;
+  for (const unsigned lane : EachLane(lanes)) {
+    repeats = std::exchange(last, touch.position[lane]) == touch.position[lane] ? repeats + 1 : 0;
+    if (repeats > 1) lanes &= ~laneBit(lane);
+  }
+  return lanes;
+}
+
 void Shadow::read(const Touch& touch, const Report& report) {
-  if (isStopped || touch.who.lanes == 0) return;
+  if (touch.who.lanes == 0) return;
   reach(touch);
   writesInFlight.settle(touch.words, [&](const Touch& earlier) {
     if (isWhollyBefore(earlier.who, touch, touch.isInAsyncProxy)) return false;
@@ -113,14 +126,13 @@ void Shadow::read(const Touch& touch, const Report& report) {
   });
   Record access = touch.who;
   const bool mayMeetWrite = touch.words.meets(written) || touch.words.meets(writtenAsynchronously);
-  for (const unsigned lane : EachLane(mayMeetWrite ? touch.who.lanes : 0)) {
+  for (const unsigned lane : EachLane(mayMeetWrite ? tellingLanes(touch) : 0)) {
     forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
       if (latest[word].write <= floor) return;
       access.bytes = bytes;
       indexWrites();
       check(cellOf(word).writes, latest[word].write, access, lane, word, false, touch.isInAsyncProxy, report);
     });
-    if (isStopped) return;
   }
   if (access.isAsynchronous()) return keepInFlight(touch, false);
   recentReads.push_back(touch);
@@ -170,7 +182,7 @@ LaneMask Shadow::stampFreshWrites(const Touch& touch) {
 }
 
 void Shadow::write(const Touch& touch, const Report& report) {
-  if (isStopped || touch.who.lanes == 0) return;
+  if (touch.who.lanes == 0) return;
   reach(touch);
   Record access = touch.who;
   const bool atomic = access.strength.isStrong && !access.strength.onlyInBlock;
@@ -182,11 +194,13 @@ void Shadow::write(const Touch& touch, const Report& report) {
   if (mayFly && isUntouched(touch)) return keepInFlight(touch, true);
   const bool flies = mayFly && std::has_single_bit(access.lanes);
   if (!flies) (access.isAsynchronous() ? writtenAsynchronously : written).cover(touch.words);
-  for (const unsigned lane : EachLane(atomic || access.isAsynchronous() ? access.lanes : stampFreshWrites(touch))) {
+  const LaneMask lanes = atomic || access.isAsynchronous() ? access.lanes : stampFreshWrites(touch);
+  const LaneMask telling = lanes != 0 ? tellingLanes(touch) : 0;
+  for (const unsigned lane : EachLane(lanes)) {
     forEachWord(touch, lane, [&](uint32_t word, uint8_t bytes) {
       access.bytes = bytes;
       Cell& cell = cellOf(word);
-      if (latest[word].read > floor) {
+      if (latest[word].read > floor && hasLane(telling, lane)) {
         indexReads();
         check(cell.reads, latest[word].read, access, lane, word, supersedes, true, report);
       }
@@ -194,7 +208,7 @@ void Shadow::write(const Touch& touch, const Report& report) {
         cell.writes.clear();
       } else {
         indexWrites();
-        if (!atomic || latest[word].weakWrite > floor)
+        if (!atomic || (latest[word].weakWrite > floor && hasLane(telling, lane)))
           check(cell.writes, latest[word].write, access, lane, word, supersedes, touch.isInAsyncProxy, report);
       }
       if (flies) return;
@@ -202,7 +216,6 @@ void Shadow::write(const Touch& touch, const Report& report) {
       enter(cell.writes, access, lane);
       latest[word].write = std::max(latest[word].write, lifeOf(access));
     });
-    if (isStopped) return;
   }
   if (flies) keepInFlight(touch, true);
 }
@@ -234,7 +247,8 @@ LaneMask Shadow::unordered(const Record& record, const Clock& known, Threads obs
         ordered |= laneBit(lane);
     return ordered;
   };
-  if (!record.isAsynchronous()) return record.lanes & ~knownByIssuer(record.lanes, record.time);
+  if (!record.isAsynchronous())
+    return record.lanes & ~(known.latest() < record.time ? own : knownByIssuer(record.lanes, record.time));
   LaneMask rest = record.lanes;
   for (const Completion& completion : completionsOf(record.ticket)) {
     if (!completion.agent)

@@ -29,9 +29,6 @@ public:
   void allSynchronised(SharedClock clock);
   Time lastFullBarrier() const { return floor; }
 
-  /// No later access is checked or remembered.
-  void stop() { isStopped = true; }
-
   /// The lanes of `record` that `observer` is not ordered after. `executionSuffices` for a read, and where a proxy
   /// fence is asked for as well.
   LaneMask unordered(const Record& record, const Clock& known, Threads observer, bool executionSuffices) const;
@@ -60,6 +57,7 @@ private:
   bool areAtomicTogether(const Record& left, const Record& right) const;
   void check(std::vector<Record>& records, Time& latestTime, const Record& access, unsigned lane, uint32_t word,
              bool supersedes, bool executionSuffices, const Report& report);
+  LaneMask tellingLanes(const Touch& touch) const;
   LaneMask stampFreshWrites(const Touch& touch);
   bool isWhollyBefore(const Record& record, const Touch& later, bool executionSuffices) const;
   bool isUntouched(const Touch& touch);
@@ -72,7 +70,6 @@ private:
 
   const HappensBefore& order;
   uint32_t warpsPerBlock;
-  bool isStopped = false;
   uint64_t racingPairs = 0;
   std::vector<Record*> racers; ///< Only for `check`, which would otherwise allocate it.
   Time floor = 0;

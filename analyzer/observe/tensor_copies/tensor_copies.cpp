@@ -37,7 +37,7 @@ public:
 } // namespace
 
 void observeTensorCopies(event::Bus& bus, const Observation& run) {
-  if (run.purpose == Purpose::Order) bus.add<TensorBounds>(run);
+  if (notesPaths(run.purpose)) bus.add<TensorBounds>(run);
 }
 
 } // namespace smemlint::observe
