@@ -130,6 +130,14 @@ Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources
                       addFixes ? AddFixes(addFixesUnlessLimited) : nullptr);
 }
 
+cuda::HostCode hostCodeFor(const fix::Request& request, const cuda::ParsedFile& unedited) {
+  if (!request.ofDeviceCode) return cuda::HostCode::Generated;
+  const auto isInstantiation = [&](const cuda::ParsedKernel& each) {
+    return request.kernels(each.kernel.plainName) && llvm::StringRef(each.kernel.name).contains('<');
+  };
+  return llvm::any_of(unedited.kernels, isInstantiation) ? cuda::HostCode::Parsed : cuda::HostCode::Skipped;
+}
+
 Report analyseVariant(Reading& reading, const sources::Project& project, const std::vector<Report>& earlier) {
   const project::Job& job = reading.job;
   Parser& parser = reading.parser;
@@ -140,7 +148,8 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
     const auto& [edited, kernels, ofDeviceCode, objects] = request;
     project::Job again = job;
     again.settings = edited;
-    cuda::ParsedFile file = parser.parseEdited({.unsaved = edited.unsaved, .outline = true, .hostCode = !ofDeviceCode});
+    cuda::ParsedFile file =
+        parser.parseEdited({.unsaved = edited.unsaved, .outline = true, .hostCode = hostCodeFor(request, parsed)});
     if (ofDeviceCode)
       linker.carryLaunches(parsed, file, *ofDeviceCode);
     else

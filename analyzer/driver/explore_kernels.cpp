@@ -88,8 +88,9 @@ private:
   llvm::Expected<LoweredKernel> lower(const cuda::ParsedKernel& parsed, std::optional<lower::Lowerer>& lowerer) const {
     if (parsed.error) return errorAt(parsed.error->location, parsed.error->message);
     if (!lowerer) return errorAt({}, "the compiler generated no code for the file: " + file.errors.front().message);
-    const bool followsGlobal = job.selection.followsGlobalMemory();
-    return lowerer->lower(parsed.kernel, followsGlobal ? lower::Memory::SharedAndGlobal : lower::Memory::Shared);
+    if (job.settings.recheck == Recheck::Order) return lowerer->lower(parsed.kernel, lower::Programs::AsWritten);
+    return lowerer->lower(parsed.kernel, job.selection.followsGlobalMemory() ? lower::Programs::WithGlobalAccesses
+                                                                             : lower::Programs::AsCompiled);
   }
 
   /// A kernel's own comments go before the configuration.

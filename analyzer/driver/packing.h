@@ -9,7 +9,7 @@ namespace smemlint::driver {
 struct Reparse {
   Unsaved unsaved;
   bool outline = false;
-  bool hostCode = true;
+  cuda::HostCode hostCode = cuda::HostCode::Generated;
   std::optional<std::string> hostViewOf;
 };
 

@@ -120,7 +120,7 @@ cuda::ParseOptions Parser::optionsFor(const Reparse& request) const {
   return {.unsaved = request.unsaved,
           .preamble = fits ? &*preamble : nullptr,
           .outlines = request.outline,
-          .generatesHostCode = request.hostCode,
+          .hostCode = request.hostCode,
           .limits = job.settings.limits,
           .traced = job.traced,
           .insertions = job.insertions.get()};
@@ -147,7 +147,7 @@ cuda::ParsedFile Parser::parseFirst() {
     Reparse request = unpackReparse(*question);
     current.unsaved = std::move(request.unsaved);
     current.outlines = request.outline;
-    current.generatesHostCode = request.hostCode;
+    current.hostCode = request.hostCode;
     current.hostViewOf = std::move(request.hostViewOf);
     current.skipsKernels = current.hostViewOf.value_or(job.source.path) != job.source.path;
     if (current.skipsKernels) current.traced = {};

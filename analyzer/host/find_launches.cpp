@@ -50,6 +50,7 @@ public:
 
   HostLaunches find() {
     runInitialisers();
+    lastingObjects = host.memory.count();
     runPrograms();
     runUnfollowed();
     HostLaunches found;
@@ -107,8 +108,17 @@ private:
         !started.insert(&function))
       return;
     otherRoots = std::min(otherRoots.value_or(standing), standing);
+    // Any launcher that it could reach through a pointer has escaped, and is run by itself.
+    if (!leading.contains(&function)) return;
+    abandonEarlierRoots();
     State state = anyTime(origin);
     run(function, state, origin, standing);
+  }
+
+  void abandonEarlierRoots() {
+    host.memory.abandon(lastingObjects);
+    for (auto* shared : {&host.seen.sharedWithThreads, &host.seen.sharedWithCallbacks})
+      shared->remove_if([&](ObjectId object) { return host.memory.isAbandoned(object, lastingObjects); });
   }
 
   State anyTime(Origin origin) {
@@ -241,8 +251,14 @@ private:
                                    (hasMain ? *program.missingPart : "the program's 'main'") + " is not in sight"};
   }
 
+  bool matters(const llvm::GlobalValue& kernel) const {
+    return program.mattering.contains(markOf(kernel, mark::Kernel).str());
+  }
+
+  /// Those that have no launch so far, and in which a rule could find something.
   Globals idleKernels() const {
     Globals idle = kernels;
+    idle.remove_if([&](const llvm::GlobalValue* kernel) { return !matters(*kernel); });
     for (const LoggedLaunch& launch : host.seen.launches) idle.remove(launch.kernel);
     return idle;
   }
@@ -251,8 +267,7 @@ private:
   bool isAnyAstray() {
     const Globals idle = idleKernels();
     return !escapedLaunchers().empty() || llvm::any_of(kernels, [&](const llvm::GlobalValue* kernel) {
-      return program.mattering.contains(markOf(*kernel, mark::Kernel).str()) &&
-             (idle.contains(kernel) || host.memory[host.memory.objectOf(*kernel)].escaped);
+      return matters(*kernel) && (idle.contains(kernel) || host.memory[host.memory.objectOf(*kernel)].escaped);
     });
   }
 
@@ -338,8 +353,9 @@ private:
   Interpreter host;
   const HostProgram& program;
   Globals kernels;
-  Globals leading; ///< To one of them.
-  State initial;   ///< After the program's initialisers.
+  Globals leading;             ///< To one of them.
+  State initial;               ///< After the program's initialisers.
+  ObjectId lastingObjects = 0; ///< The number of those that they have made.
   std::vector<const llvm::Function*> mains;
   llvm::SetVector<const llvm::Function*> started;
   llvm::SetVector<const llvm::Function*> unfinished;

@@ -84,6 +84,10 @@ public:
   void escape(Term value);
   /// Lets all escape that the escaped objects point to.
   void spreadEscapes(const State& state);
+  /// From now on no state leads to the objects from `first` on, other than the program's variables and functions.
+  /// Unknown code then need not forget them again and again.
+  void abandon(ObjectId first);
+  bool isAbandoned(ObjectId object, ObjectId first) const { return object >= first && !objects[object].global; }
   const std::vector<ObjectId>& escaped() const { return escapedObjects; }
   const std::vector<ObjectId>& escapedFunctions() const { return escapedCode; }
 

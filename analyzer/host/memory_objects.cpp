@@ -236,6 +236,19 @@ void Memory::spreadEscapes(const State& state) {
   work += escapedObjects.size();
 }
 
+void Memory::abandon(ObjectId first) {
+  std::erase_if(escapedObjects, [&](ObjectId object) {
+    objects[object].escaped = !isAbandoned(object, first);
+    return !objects[object].escaped;
+  });
+  // A variable may give the same unknown pointer again.
+  for (auto each = foreigners.begin(); each != foreigners.end(); ++each)
+    if (each->second >= first) foreigners.erase(each);
+  escapedTerms.clear();
+  escapedVariables.clear();
+  spread = {};
+}
+
 void Memory::addReachable(const State& state, llvm::ArrayRef<Piece> pieces, llvm::SetVector<ObjectId>& found) {
   size_t next = found.size();
   llvm::DenseSet<Term> seen;

@@ -131,7 +131,7 @@ struct LoweredKernel {
   bool trivial = false;          ///< It reaches neither shared memory nor a barrier, and has no programs.
   bool hasUnseenEffects = false; ///< It may write global memory in ways that its programs lack.
   Program asWritten;
-  Program asCompiled;
+  Program asCompiled;                        ///< Empty if nobody has asked for the cost.
   std::optional<Program> withGlobalAccesses; ///< As compiled, and only if asked for. A trivial kernel has it too.
   // As written, and built on first use.
   std::function<const Program&()> withSharedValues; ///< For comparing stores.

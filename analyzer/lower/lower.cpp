@@ -112,11 +112,11 @@ struct Lowerer::State {
 Lowerer::Lowerer(Source source, const Limits& limits) : state(std::make_unique<State>(source, limits)) {}
 Lowerer::~Lowerer() = default;
 
-llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory followed) {
+llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Programs wanted) {
   const InPhase phase(Phase::Lower);
   auto* original = state->source.module.getFunction(kernel.mangled);
   if (!original || original->isDeclaration()) return errorAt(kernel.location, "the compiler generated no code for it");
-  const bool followsGlobal = followed == Memory::SharedAndGlobal;
+  const bool followsGlobal = wanted == Programs::WithGlobalAccesses;
   if (auto hints = followsGlobal ? std::nullopt : state->bystanders.hintsOf(kernel, state->source.module)) {
     hints->comparedWith.resize(kernel.parameters.size());
     return LoweredKernel{.hints = std::move(*hints), .trivial = true};
@@ -177,13 +177,14 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory follow
     lowered.withSharedValues = onFirstUse(StoredValues::Shared);
     lowered.unsliced = onFirstUse(StoredValues::All);
   }
-  if (!lowered.trivial || followsGlobal) {
+  const bool countsCost = !lowered.trivial && wanted != Programs::AsWritten;
+  if (countsCost || followsGlobal) {
     codegen::splitStructCopies(compiled);
     expandCopies(compiled, 4, passes);
     (isPtx ? codegen::optimiseAsPtxas : codegen::optimiseAsNvcc)(compiled, *layout, passes);
     passes.run(compiled, Canonicalise);
   }
-  if (!lowered.trivial) lowered.asCompiled = decode(compiled, *layout, *places, {.merge = true});
+  if (countsCost) lowered.asCompiled = decode(compiled, *layout, *places, {.merge = true});
   if (followsGlobal) {
     markRestrictedArguments(compiled, kernel);
     codegen::vectoriseGlobalAccesses(compiled, passes);
@@ -192,7 +193,7 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Memory follow
   compiled.eraseFromParent();
   if (lowered.trivial) return lowered;
   for (const Program* program : {&lowered.asWritten, &lowered.asCompiled})
-    if (auto error = verify(*program, lowered.arrays))
+    if (auto error = program->ops.empty() ? llvm::Error::success() : verify(*program, lowered.arrays))
       return errorAt(kernel.location, "smemlint lowered it wrongly: " + toString(std::move(error)));
   return lowered;
 }

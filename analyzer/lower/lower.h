@@ -12,7 +12,8 @@
 
 namespace smemlint::lower {
 
-enum class Memory : uint8_t { Shared, SharedAndGlobal };
+/// Which programs a kernel gets. Each comes with those before it.
+enum class Programs : uint8_t { AsWritten, AsCompiled, WithGlobalAccesses };
 
 class Lowerer {
 public:
@@ -27,7 +28,7 @@ public:
   ~Lowerer();
 
   /// Fails with a `SourceError` when the kernel has no usable code. The result may be used while this object lives.
-  llvm::Expected<ir::LoweredKernel> lower(const Kernel& kernel, Memory followed = Memory::Shared);
+  llvm::Expected<ir::LoweredKernel> lower(const Kernel& kernel, Programs wanted = Programs::AsCompiled);
 
 private:
   struct State;

@@ -117,6 +117,8 @@ private:
 
   void addGap(const Chain& chain, size_t depth, Side side) {
     if (depth >= chain.size() || (side == Side::After && chain[depth]->kind == Kind::Jump)) return;
+    // Another file's function for both sides, such as a sum of vectors, has users that know nothing of blocks.
+    if (chain[depth]->runsOnHost && chain[depth]->function.file != chain.front()->function.file) return;
     if (std::ranges::none_of(gaps, [&](const Spot& gap) { return gap.statement == chain[depth] && gap.side == side; }))
       gaps.push_back({chain[depth], side, loopsAround(chain, depth)});
   }

@@ -39,7 +39,8 @@ public:
     all.insert(all.end(), further.begin(), further.end());
     Bindings wanted;
     for (const HostNode* variable : variables) wanted[variable] = near;
-    auto found = solver.satisfy(all, variables, wanted, known ? &*known : nullptr);
+    auto found = solver.satisfy(all, variables, wanted,
+                                known ? std::optional(Foothold{*known, variables.size()}) : std::nullopt);
     if (!known) known = found;
     return found;
   }

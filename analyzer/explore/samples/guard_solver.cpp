@@ -1,5 +1,7 @@
 #include "analyzer/explore/samples/guard_solver.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -43,11 +45,14 @@ class SolverSearch {
 public:
   SolverSearch(HostTape& tape, std::vector<Index> roots, const std::vector<const HostNode*>& free, Bindings& bindings)
       : tape(tape), roots(std::move(roots)), entries(tape.below(this->roots)), bindings(bindings) {
-    std::unordered_map<const HostNode*, Index> indices;
+    llvm::DenseMap<const HostNode*, Index> indices;
     for (const Index index : entries)
       if (tape[index].variable) indices[tape[index].variable] = index;
-    for (const HostNode* node : free)
-      if (const auto own = indices.extract(node)) variables.push_back({own.mapped()});
+    for (size_t rank = 0; rank < free.size(); ++rank)
+      if (const auto own = indices.find(free[rank]); own != indices.end()) {
+        variables.push_back({own->second, rank});
+        indices.erase(own);
+      }
     tape.bind(entries, bindings);
   }
 
@@ -60,15 +65,17 @@ public:
     return distance() == 0;
   }
 
-  /// From a solution, moves each variable in turn as near to its wanted value as those before it allow.
-  void approach(const Bindings& wanted) {
+  /// From a solution, moves each of the first `count` variables in turn as near to its wanted value as those before it
+  /// allow.
+  void approach(const Bindings& wanted, size_t count) {
     Bindings result = wanted;
     for (Variable& variable : variables) variable.settled = false;
     for (Variable& variable : variables) {
       const HostNode* node = tape[variable.index].variable;
       variable.settled = true;
       const Number value = wanted.at(node);
-      if (tape[variable.index].value != value && !moveTo(variable, value)) moveNear(variable, value);
+      if (variable.rank < count && tape[variable.index].value != value && !moveTo(variable, value))
+        moveNear(variable, value);
       result[node] = tape[variable.index].value;
     }
     bindings = std::move(result);
@@ -79,6 +86,7 @@ public:
 private:
   struct Variable {
     Index index = 0;
+    size_t rank = 0;               ///< In the caller's list.
     std::vector<Index> dependents; ///< Found on first use.
     bool settled = false;          ///< It has met one constraint at the cost of another, which others must now meet.
   };
@@ -89,10 +97,7 @@ private:
     return total;
   }
 
-  void assign(Variable& variable, Number value) {
-    if (variable.dependents.empty()) variable.dependents = tape.above(variable.index, entries);
-    work += tape.change(variable.index, value, variable.dependents) + roots.size();
-  }
+  void assign(const Variable& variable, Number value) { work += tape.change(variable.index, value) + roots.size(); }
 
   /// Lets the variables that are not settled make up for it, and leaves all as it was if they cannot.
   bool moveTo(Variable& variable, Number value) {
@@ -120,7 +125,8 @@ private:
   }
 
   /// The values of what the variable is combined with or compared to.
-  std::vector<double> landmarksOf(const Variable& variable) const {
+  std::vector<double> landmarksOf(Variable& variable) {
+    if (variable.dependents.empty()) variable.dependents = tape.above(variable.index);
     std::vector<double> landmarks;
     for (const Index dependent : variable.dependents)
       for (const Index operand : tape[dependent].operands)
@@ -206,11 +212,12 @@ size_t hashOf(const Bindings& bindings) {
 
 std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& constraints,
                                              const std::vector<const HostNode*>& variables, const Bindings& wanted,
-                                             const Bindings* known) {
+                                             std::optional<Foothold> known) {
   const auto roots = rootsOf(tape, constraints);
   if (contradict(tape, roots)) return std::nullopt;
-  llvm::hash_code question = llvm::hash_combine(isHard, known != nullptr, hashOf(wanted), known ? hashOf(*known) : 0,
-                                                llvm::hash_combine_range(variables));
+  llvm::hash_code question = llvm::hash_combine(
+      isHard, hashOf(wanted), known ? llvm::hash_combine(hashOf(known->values), known->telling) : llvm::hash_code(0),
+      llvm::hash_combine_range(variables));
   for (const Index root : roots) question = llvm::hash_combine(question, tape[root].shape);
   // The launches of a template's instantiations, and those of an edited file, ask the same again and again.
   thread_local std::unordered_map<size_t, Answer> answers;
@@ -234,7 +241,7 @@ std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& 
 
 std::optional<Bindings> GuardSolver::search(const std::vector<Index>& roots,
                                             const std::vector<const HostNode*>& variables, const Bindings& wanted,
-                                            const Bindings* known) {
+                                            std::optional<Foothold> known) {
   if (!known || !isHard) {
     Bindings found = wanted;
     SolverSearch direct(tape, roots, variables, found);
@@ -242,10 +249,10 @@ std::optional<Bindings> GuardSolver::search(const std::vector<Index>& roots,
     isHard |= known && direct.effort() > MuchWork;
   }
   if (!known) return std::nullopt;
-  Bindings found = *known;
+  Bindings found = known->values;
   SolverSearch repair(tape, roots, variables, found);
   if (!repair.run()) return std::nullopt;
-  repair.approach(wanted);
+  repair.approach(wanted, known->telling);
   return found;
 }
 

@@ -7,16 +7,22 @@
 
 namespace smemlint::explore {
 
+/// Values that meet most of the constraints, and from which a search starts if starting from the wanted ones does not
+/// work.
+struct Foothold {
+  const Bindings& values;
+  size_t telling; ///< Only so many of the variables, the first, are then worth moving towards the wanted values.
+};
+
 /// One solver serves many related questions faster than a new one for each.
 class GuardSolver {
 public:
   explicit GuardSolver(Bindings pinned = {}) : tape(std::move(pinned)) {}
 
   /// Changes only `variables`, one at a time, to numbers that the constraints suggest. It can miss a solution.
-  /// `known` meets most of the constraints, and is where the search starts if starting from `wanted` does not work.
   std::optional<Bindings> satisfy(const std::vector<HostExpression>& constraints,
                                   const std::vector<const HostNode*>& variables, const Bindings& wanted,
-                                  const Bindings* known = nullptr);
+                                  std::optional<Foothold> known = std::nullopt);
 
   /// As `evaluate` gives them.
   std::vector<Number> valuesOf(const std::vector<HostExpression>& expressions, const Bindings& bindings);
@@ -29,7 +35,7 @@ public:
 private:
   std::optional<Bindings> search(const std::vector<HostTape::Index>& roots,
                                  const std::vector<const HostNode*>& variables, const Bindings& wanted,
-                                 const Bindings* known);
+                                 std::optional<Foothold> known);
 
   HostTape tape;
   bool isHard = false; ///< A search from the wanted values has failed, and taken long to.

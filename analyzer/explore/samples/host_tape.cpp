@@ -22,7 +22,9 @@ llvm::hash_code hashOf(Number value) {
                             std::bit_cast<uint64_t>(static_cast<double>(value - rough)));
 }
 
-HostTape::HostTape(Bindings pinned) : pinned(std::move(pinned)), entries{{.distance = distanceOf(0, Hopeless)}} {}
+HostTape::HostTape(Bindings pinned) : pinned(std::move(pinned)), entries{{.distance = distanceOf(0, Hopeless)}} {
+  users.emplace_back();
+}
 
 HostTape::Index HostTape::add(const HostExpression& expression) {
   if (const auto known = added.find(expression); known != added.end()) return known->second;
@@ -54,6 +56,9 @@ HostTape::Index HostTape::intern(Entry entry) {
   const auto [first, second, third] = entry.operands;
   entry.shape = llvm::hash_combine(entry.op, entry.variable, hashOf(key), entries[first].shape, entries[second].shape,
                                    entries[third].shape);
+  for (const Index operand : entry.operands)
+    if (!isConstant(operand)) users[operand].push_back(known->second);
+  users.emplace_back();
   entries.push_back(entry);
   return known->second;
 }
@@ -75,29 +80,35 @@ void HostTape::compute(Entry& entry) const {
 }
 
 std::vector<HostTape::Index> HostTape::below(std::span<const Index> roots) const {
-  std::vector<uint8_t>& needed = marks;
-  needed.assign(entries.size(), 0);
-  for (const Index root : roots) needed[root] = 1;
+  llvm::BitVector needed(entries.size());
+  for (const Index root : roots) needed.set(root);
   std::vector<Index> found;
-  for (Index index = entries.size(); index-- > 1;) {
-    if (needed[index] == 0) continue;
-    found.push_back(index);
-    for (const Index operand : entries[index].operands) needed[operand] = 1;
-  }
+  for (int index = needed.find_last(); index > 0; index = needed.find_prev(index))
+    for (const Index operand : entries[found.emplace_back(index)].operands) needed.set(operand);
   std::ranges::reverse(found);
   return found;
 }
 
-std::vector<HostTape::Index> HostTape::above(Index variable, std::span<const Index> among) const {
-  std::vector<uint8_t>& moved = marks;
-  moved.assign(entries.size(), 0);
-  moved[variable] = 1;
-  std::vector<Index> found;
-  for (const Index index : among.subspan(std::ranges::upper_bound(among, variable) - among.begin())) {
-    const auto [first, second, third] = entries[index].operands;
-    moved[index] = moved[first] | moved[second] | moved[third];
-    if (moved[index] != 0) found.push_back(index);
+template <class Visit> void HostTape::propagate(Index start, Visit visit) {
+  Index last = start;
+  const auto addUsersOf = [&](Index index) {
+    for (const Index user : users[index]) {
+      if (!bound.test(user)) continue;
+      pending.set(user);
+      last = std::max(last, user);
+    }
+  };
+  addUsersOf(start);
+  for (Index index = start; index < last;) {
+    index = pending.find_first_in(index + 1, last + 1);
+    pending.reset(index);
+    if (visit(index)) addUsersOf(index);
   }
+}
+
+std::vector<HostTape::Index> HostTape::above(Index variable) {
+  std::vector<Index> found;
+  propagate(variable, [&](Index index) { return found.push_back(index), true; });
   return found;
 }
 
@@ -106,26 +117,26 @@ void HostTape::set(Index variable, Number value) {
   entries[variable].distance = distanceOf(value, 1);
 }
 
-size_t HostTape::change(Index variable, Number value, std::span<const Index> dependents) {
+size_t HostTape::change(Index variable, Number value) {
   set(variable, value);
-  changedAt.resize(entries.size());
-  changedAt[variable] = ++changes;
   size_t computed = 0;
-  for (const Index index : dependents) {
+  propagate(variable, [&](Index index) {
     Entry& entry = entries[index];
-    const auto [first, second, third] = entry.operands;
-    if (std::max({changedAt[first], changedAt[second], changedAt[third]}) != changes) continue;
     const std::pair before(entry.value, entry.distance);
     compute(entry);
     ++computed;
-    if (before != std::pair(entry.value, entry.distance)) changedAt[index] = changes;
-  }
+    return before != std::pair(entry.value, entry.distance);
+  });
   return computed;
 }
 
 void HostTape::bind(std::span<const Index> needed, const Bindings& bindings) {
+  bound.reset();
+  bound.resize(entries.size());
+  pending.resize(entries.size());
   for (const Index index : needed) {
     Entry& entry = entries[index];
+    bound.set(index);
     if (entry.variable)
       set(index, bindings.contains(entry.variable) ? bindings.at(entry.variable) : NAN);
     else if (entry.op != HostOp::Constant)

@@ -3,7 +3,9 @@
 
 #include "analyzer/model/host_expression.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/Hashing.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <array>
 #include <map>
@@ -36,24 +38,27 @@ public:
 
   /// All that `roots` rest on, themselves included, in the list's order.
   std::vector<Index> below(std::span<const Index> roots) const;
-  /// Those of `among` that rest on `variable`, in the list's order.
-  std::vector<Index> above(Index variable, std::span<const Index> among) const;
 
-  /// Gives the variables among `needed` their values, and computes the rest.
+  /// Gives the variables among `needed` their values, and computes the rest. Only these entries are then kept up to
+  /// date.
   void bind(std::span<const Index> needed, const Bindings& bindings);
-  /// Sets a variable and brings `dependents` up to date. Returns how many had to be computed.
-  size_t change(Index variable, Number value, std::span<const Index> dependents);
+  /// Those of them that rest on `variable`.
+  std::vector<Index> above(Index variable);
+  /// Sets a variable and brings them up to date. Returns how many had to be computed.
+  size_t change(Index variable, Number value);
 
 private:
   void set(Index variable, Number value);
   Index intern(Entry entry);
   void compute(Entry& entry) const;
+  /// Visits in order the users of `start`, and of each entry that `visit` gives true for.
+  template <class Visit> void propagate(Index start, Visit visit);
 
   Bindings pinned;
-  mutable std::vector<uint8_t> marks; ///< Only to spare `below` and `above` an allocation.
-  uint64_t changes = 0;
-  std::vector<uint64_t> changedAt; ///< For each entry.
-  std::vector<Entry> entries;      ///< The first is the constant 0, and stands for absent operands.
+  std::vector<llvm::SmallVector<Index, 2>> users; ///< For each entry.
+  llvm::BitVector bound;
+  llvm::BitVector pending;    ///< Only for `propagate`, which leaves it clear.
+  std::vector<Entry> entries; ///< The first is the constant 0, and stands for absent operands.
   std::unordered_map<HostExpression, Index> added;
   std::map<std::tuple<HostOp, std::array<Index, 3>, const HostNode*, Number>, Index> interned;
 };

@@ -154,6 +154,8 @@ void Sampler::collectVariables() {
   if (knowsSharedBytes) add(launch.sharedBytes, &ofArguments);
   for (const auto& extent : launch.grid) add(extent, copiedVariable(extent) ? nullptr : &sizeGrid);
 
+  ofValues = variables.size();
+
   // Only the guards that are linked to the launch's variables matter.
   std::vector<std::pair<HostExpression, std::vector<const HostNode*>>> rest;
   std::set<const HostNode*> inGuards;

@@ -133,6 +133,8 @@ private:
   Bindings pinned;
   mutable GuardSolver solver;
   std::vector<const HostNode*> variables;
+  size_t ofValues =
+      0; ///< How many of them, the first, the values of the launch rest on. The others are only in guards.
   std::set<const HostNode*> ofArguments; ///< The variables that the arguments or the block use.
   std::set<const HostNode*> ofReals;
   std::set<const HostNode*> ofFlags;

@@ -177,6 +177,10 @@ Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, llv
   return collector.take();
 }
 
+bool isOnlyOfHost(const clang::FunctionDecl& function) {
+  return !isKernel(function) && !function.hasAttr<clang::CUDADeviceAttr>() && !function.isConstexpr();
+}
+
 bool isKernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::CUDAGlobalAttr>(); }
 
 bool isUserCode(const clang::Decl& declaration) {

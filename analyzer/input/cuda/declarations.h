@@ -19,6 +19,8 @@ struct Declarations {
 Declarations collectDeclarations(clang::ASTContext& ast, bool withLibraries, llvm::ArrayRef<clang::Decl*> ofPreamble);
 
 bool isKernel(const clang::FunctionDecl& function);
+/// Device code cannot use it, even in a constant expression.
+bool isOnlyOfHost(const clang::FunctionDecl& function);
 bool isUserCode(const clang::Decl& declaration);
 
 /// Leaves `mangled` to the code generator.

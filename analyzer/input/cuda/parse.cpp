@@ -51,6 +51,7 @@ public:
     if (isKernel(*function)) return attempt.isHostView() && attempt.options.skipsKernels && !mayLaunchOthers(*function);
     if (attempt.isHostView() && function->hasAttr<clang::CUDADeviceAttr>() && !function->hasAttr<clang::CUDAHostAttr>())
       return true;
+    if (attempt.options.hostCode == HostCode::Skipped && isOnlyOfHost(*function)) return true;
     return !attempt.isEager && lazy.takes(*function);
   }
 
@@ -83,7 +84,7 @@ public:
       if (file.module && lazy.isMissedBy(*file.module)) attempt.stopped = attempt.isEager = true;
       if (attempt.stopped) return;
     }
-    const bool needsLaunches = attempt.options.generatesHostCode &&
+    const bool needsLaunches = attempt.options.hostCode == HostCode::Generated &&
                                llvm::any_of(file.kernels, [](const ParsedKernel& each) { return !each.error; });
     file.hostReadsOtherText = needsLaunches && hostReadsOtherText(declarations, file, attempt.options.unsaved);
     if (attempt.isHostView() || (needsLaunches && !file.hostReadsOtherText))

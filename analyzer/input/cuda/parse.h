@@ -75,12 +75,18 @@ enum class Pause : uint8_t {
   BeforeDeviceCode, ///< `unsaved` may change. A change to text that has been read is a fatal error.
 };
 
+enum class HostCode : uint8_t {
+  Generated,
+  Parsed,  ///< It still instantiates kernels.
+  Skipped, ///< The bodies of the host's functions are not read.
+};
+
 struct ParseOptions {
   Unsaved unsaved;
   unsigned preambleLines = 0;         ///< For `precompile`, as in `Preamble`.
   const Preamble* preamble = nullptr; ///< Made with the same arguments, from the same `preambleText`.
   bool outlines = false;
-  bool generatesHostCode = true;
+  HostCode hostCode = HostCode::Generated;
   bool skipsKernels = false; ///< In the host's view: their bodies, unless they launch others.
   Limits limits;
   llvm::ArrayRef<TracedLaunch> traced; ///< Their templates are instantiated.

@@ -1,7 +1,10 @@
 #include "analyzer/input/cuda/pauses.h"
 
+#include "analyzer/input/cuda/declarations.h"
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/input/sources/vendored.h"
+
+#include <clang/Sema/Sema.h>
 
 namespace smemlint::cuda {
 namespace {
@@ -93,6 +96,11 @@ bool Pauses::pauseAt(Pause place) {
   compiler->getFrontendOpts().DisableFree = 1;
   dependencies.contents.erase(path);
   options.hostViewOf ? replaceFile(*options.hostViewOf) : replaceRestOfFile();
+  if (options.hostCode == HostCode::Skipped)
+    std::erase_if(compiler->getSema().PendingInstantiations, [](const auto& pending) {
+      const clang::FunctionDecl* function = pending.first->getAsFunction();
+      return function && isOnlyOfHost(*function);
+    });
   return true;
 }
 
