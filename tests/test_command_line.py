@@ -222,6 +222,12 @@ class Projects(InFolder):
         self.write("kernel.cuh", RACY)
         self.assertEqual(self.rules(*arguments, status=1), ["smem-missing-barrier"])
 
+    def test_cached_run_without_notes_costs_a_later_one_no_precondition(self):
+        body = "__shared__ int s[200];\nfor (int i = threadIdx.x; i < n; i += 64) s[i] = i;"
+        source = self.write("a.cu", f"// smemlint: block(64)\n__global__ void fill(int n) {{\n{body}\n}}\n")
+        self.lint("--cache-dir=kept", source, status=0)
+        self.assertIn("while n <= 200", self.lint("--cache-dir=kept", "--notes", source, status=0).stdout)
+
     def test_no_cache_writes_none(self):
         self.lint("--no-cache", "--cache-dir=kept", "clean.cu", status=0)
         self.assertEqual({path.name for path in self.folder.iterdir()}, FILES.keys())

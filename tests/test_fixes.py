@@ -184,6 +184,20 @@ class Orderings(Fixing):
         guarded = "#ifdef __CUDA_ARCH__\n  __syncthreads();\n#endif\n  return"
         self.assertEqual(self.fixed(text), text.replace("  return", guarded))
 
+    def test_no_barrier_inside_an_operator(self):
+        pair = "struct P { int x; };\n__device__ void operator+=(P& p, int n) {\n  p.x = n;\n  p.x += (&p)[1].x;\n}\n"
+        text = kernel("  ((P*)s)[t] += t;\n", 64, pair)
+        self.assertEqual(self.fixes(text), [])
+        named = text.replace("operator+=", "add").replace("((P*)s)[t] += t", "add(((P*)s)[t], t)")
+        self.assertNotEqual(self.fixes(named.replace("p.x += (&p)[1].x", "if ((&p)[1].x == 7) __trap()")), [])
+
+    def test_fix_is_checked_in_the_templates_that_only_the_host_instantiates(self):
+        helper = "__device__ void pass(int* p, int* out) {\n  p[threadIdx.x] = 1;\n  *out = p[63 - threadIdx.x];\n}\n"
+        other = "template <int N> __global__ void j(int* o) { if (threadIdx.x < N) pass(o, o); __syncthreads(); }\n"
+        text = kernel("  pass(s, out);\n", 64, helper + other) + "void also(int* out) { j<32><<<1, 64>>>(out); }\n"
+        self.assertEqual(self.fixes(text), [])
+        self.assertEqual(len(self.fixes(text.replace("j<32>", "j<64>"))), 1)
+
     def test_shared_helper_is_left_when_another_kernel_would_diverge(self):
         helper = "__device__ void pass(int* p, int* out) {\n  p[threadIdx.x] = 1;\n  *out = p[63 - threadIdx.x];\n}\n"
         other = "__global__ void j(int* out) { if (threadIdx.x < 32) pass(out, out); __syncthreads(); }\n"

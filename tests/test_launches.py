@@ -154,6 +154,18 @@ class AcrossFiles(InFolder):
         self.assertEqual(self.report("--merge", "1.json", "2.json", status=1), self.report("app", status=1))
 
 
+class ManyLaunchers(InFolder):
+    def test_the_last_is_followed_as_far_as_the_first(self):
+        start = "struct Node { Node* next; int size; };\nvoid report();\n"
+        start += SAFE.replace("__global__", "template <int N> __global__")
+        steps = "node = node->next; node->size = 1; report();\n" * 100
+        launchers = "".join(
+            f"void run{n}(Node* node) {{ {steps} reverse<{n}><<<1, {32 + n}>>>(nullptr); }}\n" for n in range(60)
+        )
+        report = self.report(self.write("a.cu", start + launchers), status=0)
+        self.assertEqual(blocks(report), [(32 + n, "launch") for n in range(60)])
+
+
 class Coverage(InFolder):
     def test_proof_lists_its_launches(self):
         text = KERNEL + ONE_WARP.replace("; }", ";\n  reverse<<<1, 16>>>(nullptr); }")

@@ -39,10 +39,30 @@ NESTED = """__global__ void walk(const unsigned* in, int* out) {
 }
 void launch(const unsigned* in, int* out) { walk<<<1, 64>>>(in, out); }
 """
+CROWDED = """__global__ void crowd(int* out) {
+  __shared__ int total, other[256];
+  unsigned state = 1;
+  for (int round = 0; round < 3000; ++round) {
+    state = state * state + round;
+    total = threadIdx.x;
+    if (state == 0 || round == 2817) out[0] = total;
+    __syncthreads();
+  }
+  other[threadIdx.x] = 1;
+  out[threadIdx.x] = other[255 - threadIdx.x];
+}
+void launch(int* out) { crowd<<<1, 256>>>(out); }
+"""
 UNLIMITED = ["--max-steps=99999999999999", "--no-cache"]
 
 
 class LongRuns(InFolder):
+    def test_endless_racing_hides_no_later_race(self):
+        report = self.report("--fixes=none", self.write("a.cu", CROWDED), status=1)
+        places = {each["line"] for finding in report["findings"] for each in (finding, *finding["related"])}
+        self.assertLessEqual({6, 7, 11}, places)
+        self.assertIn("fewer samples: crowd", self.lint("--fixes=none", "a.cu", status=1).stdout)
+
     def test_kernels_that_finished_before_a_limit_are_reported(self):
         report = self.report("--time-limit=3", *UNLIMITED, self.write("a.cu", RACY + ENDLESS), status=2)
         self.assertEqual(

@@ -102,7 +102,7 @@ Report finishReport(Report report, const project::Job& job, const sources::Proje
 
 /// `earlier` are the reports on the file's other variants, which a limit must not cost either.
 Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources::Project& project,
-                const std::vector<Report>& earlier, AddFixes addFixes) {
+                const std::vector<Report>& earlier, KnownAnswers& answers, AddFixes addFixes) {
   const auto rescued = [&](Report report) {
     std::vector<Report> all = earlier;
     all.push_back(finishReport(std::move(report), job, project, parsed.index, nullptr));
@@ -116,7 +116,7 @@ Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources
     work();
   };
   Report report = analyseKernels(
-      parsed, job, [&](const std::string& name) { return job.selection.kernels.match(name); }, supervise);
+      parsed, job, [&](const std::string& name) { return job.selection.kernels.match(name); }, answers, supervise);
   parsed.module.reset();
   const auto addFixesUnlessLimited = [&](std::vector<Finding>& wanted, Report& whole, const SourceLines& lines) {
     const project::Rescue rescue([&](const std::string& /*reason*/) {
@@ -144,6 +144,7 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
   cuda::ParsedFile& parsed = reading.parsed;
   HostLinker linker(job, project, &parser);
   linker.addOwnLaunches(parsed);
+  KnownAnswers answers;
   const auto analyseAgain = [&](const fix::Request& request) {
     const auto& [edited, kernels, ofDeviceCode, objects] = request;
     project::Job again = job;
@@ -154,9 +155,9 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
       linker.carryLaunches(parsed, file, *ofDeviceCode);
     else
       linker.addLaunches(file, edited.unsaved);
-    return fix::Reanalysis{std::move(file.outline), analyseKernelsUntil(file, again, kernels, objects)};
+    return fix::Reanalysis{std::move(file.outline), analyseKernelsUntil(file, again, kernels, answers, objects)};
   };
-  return reportOn(parsed, job, project, earlier,
+  return reportOn(parsed, job, project, earlier, answers,
                   [&](std::vector<Finding>& wanted, Report& report, const SourceLines& lines) {
                     report.files.front().fixesCutShort =
                         !fix::addFixes(wanted, {job.source.path, job.settings, parsed.outline, parsed.index,
@@ -168,7 +169,8 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
 FileResult analysePtx(project::Job job, const sources::Project& project) {
   job.settings.fixes = FixEffort::None;
   cuda::ParsedFile parsed = readPtxFile(job);
-  Report report = reportOn(parsed, job, project, {}, nullptr);
+  KnownAnswers answers;
+  Report report = reportOn(parsed, job, project, {}, answers, nullptr);
   report.files.front().refused = std::move(parsed.refused);
   return {std::move(report), std::move(parsed.dependencies)};
 }

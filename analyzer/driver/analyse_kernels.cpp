@@ -1,6 +1,5 @@
 #include "analyzer/driver/analyse_kernels.h"
 
-#include "analyzer/driver/explore_kernels.h"
 #include "analyzer/input/cuda/dialect/stand_ins.h"
 #include "analyzer/input/sources/source_text.h"
 #include "analyzer/model/host_marks.h"
@@ -88,7 +87,8 @@ public:
   FileAnalysis(const project::Job& job, const KernelFilter& wanted)
       : job(job), path(job.source.path), wanted(wanted), settings(job.settings) {}
 
-  Report run(const cuda::ParsedFile& parsed, Supervisor supervise, const FindingFilter& objects) {
+  Report run(const cuda::ParsedFile& parsed, KnownAnswers& answers, Supervisor supervise,
+             const FindingFilter& objects) {
     std::vector<const cuda::ParsedKernel*> kernels;
     for (const cuda::ParsedKernel& each : parsed.kernels)
       if (wanted(each.kernel.plainName)) kernels.push_back(&each);
@@ -105,7 +105,7 @@ public:
       listener.hasSeenEnough = [&](const KernelFacts& soFar) {
         return llvm::any_of(findingsOf(soFar, settings), objects);
       };
-    const auto work = [&] { exploreKernels(parsed, kernels, job, listener); };
+    const auto work = [&] { exploreKernels(parsed, kernels, job, answers, listener); };
     const auto unfinished = [&](const std::string& reason) -> std::optional<Report> {
       const std::scoped_lock lock(adding);
       if (result.kernels.empty()) return std::nullopt;
@@ -210,13 +210,13 @@ private:
 } // namespace
 
 Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
-                      Supervisor supervise) {
-  return FileAnalysis(job, wanted).run(parsed, supervise, nullptr);
+                      KnownAnswers& answers, Supervisor supervise) {
+  return FileAnalysis(job, wanted).run(parsed, answers, supervise, nullptr);
 }
 
 Report analyseKernelsUntil(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
-                           const FindingFilter& objects) {
-  return FileAnalysis(job, wanted).run(parsed, nullptr, objects);
+                           KnownAnswers& answers, const FindingFilter& objects) {
+  return FileAnalysis(job, wanted).run(parsed, answers, nullptr, objects);
 }
 
 } // namespace smemlint::driver

@@ -1,8 +1,7 @@
 // Takes the kernels of one parse through exploration and the rules.
 #pragma once
 
-#include "analyzer/input/cuda/parse.h"
-#include "analyzer/project/job.h"
+#include "analyzer/driver/explore_kernels.h"
 
 namespace smemlint::driver {
 
@@ -15,10 +14,10 @@ using Supervisor = llvm::function_ref<void(Unfinished, llvm::function_ref<void()
 
 /// The findings are those of every rule and every launch, not yet merged, with paths as the compiler has them.
 Report analyseKernels(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
-                      Supervisor supervise);
+                      KnownAnswers& answers, Supervisor supervise);
 
 /// The same, but it ends at the first finding that `objects` gives true for. That one is in the report.
 Report analyseKernelsUntil(const cuda::ParsedFile& parsed, const project::Job& job, const KernelFilter& wanted,
-                           const FindingFilter& objects);
+                           KnownAnswers& answers, const FindingFilter& objects);
 
 } // namespace smemlint::driver

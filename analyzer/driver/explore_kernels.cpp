@@ -1,7 +1,6 @@
 #include "analyzer/driver/explore_kernels.h"
 
 #include "analyzer/driver/traced_launches.h"
-#include "analyzer/explore/explore.h"
 #include "analyzer/explore/samples/launch_choice.h"
 #include "analyzer/host/linking.h"
 #include "analyzer/lower/lower.h"
@@ -56,10 +55,14 @@ void shareGoals(std::vector<KernelFacts>& entries) {
 class Explorer {
 public:
   Explorer(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels, const project::Job& job,
-           const Listener& listener)
+           KnownAnswers& answers, const Listener& listener)
       : file(file), kernels(kernels), job(job), listener(listener), results(kernels.size()) {
-    for (size_t index = 0; index < kernels.size(); ++index)
-      groups[kernels[index]->kernel.location].unfinished.insert(index);
+    for (size_t index = 0; index < kernels.size(); ++index) {
+      std::set<size_t>& alike = groups[kernels[index]->kernel.location].unfinished;
+      alike.insert(index);
+      // Only those that use the solver in turn share answers, so that no result depends on the threads' order.
+      answersOf.push_back(&answers[kernels[job.settings.prove ? index : *alike.begin()]->kernel.mangled]);
+    }
   }
 
   /// Each thread needs a module of its own.
@@ -105,7 +108,7 @@ private:
   std::vector<KernelFacts> factsOf(size_t index, const LoweredKernel& lowered) {
     const cuda::ParsedKernel& parsed = *kernels[index];
     const auto architecture = job.command.namesArchitecture ? std::optional(job.command.architecture) : std::nullopt;
-    explore::Steering steering{[&] { return grantsSearch(index); }, listener.shows};
+    explore::Steering steering{[&] { return grantsSearch(index); }, answersOf[index], listener.shows};
     if (listener.hasSeenEnough)
       steering.hasSeenEnough = [&](const KernelFacts& soFar) {
         if (!listener.hasSeenEnough(soFar)) return false;
@@ -165,6 +168,7 @@ private:
   const project::Job& job;
   const Listener& listener;
 
+  std::vector<explore::SolverAnswers*> answersOf; ///< For each kernel.
   std::atomic<size_t> started = 0;
   std::atomic<bool> isOver = false;
   std::mutex books;
@@ -181,8 +185,8 @@ KernelFacts failureOf(const Kernel& kernel, const Related& cause) {
 }
 
 void exploreKernels(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels,
-                    const project::Job& job, const Listener& listener) {
-  Explorer explorer(file, kernels, job, listener);
+                    const project::Job& job, KnownAnswers& answers, const Listener& listener) {
+  Explorer explorer(file, kernels, job, answers, listener);
   std::vector<llvm::thread> helpers;
   const size_t threads = file.module ? std::min<size_t>(job.threads, kernels.size() / KernelsForThread) : 1;
   const std::string bitcode = threads > 1 ? host::bitcodeOf(*file.module) : "";
@@ -194,7 +198,6 @@ void exploreKernels(const cuda::ParsedFile& file, const std::vector<const cuda::
     });
   explorer.work(file.module.get());
   for (llvm::thread& helper : helpers) helper.join();
-  explore::keepSolverAnswers();
 }
 
 } // namespace smemlint::driver

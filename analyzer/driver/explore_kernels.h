@@ -1,12 +1,17 @@
 // Lowers and explores the kernels of a file, several at once and with the same result for any number of threads.
 #pragma once
 
+#include "analyzer/explore/explore.h"
 #include "analyzer/input/cuda/parse.h"
 #include "analyzer/project/job.h"
 
 namespace smemlint::driver {
 
 KernelFacts failureOf(const Kernel& kernel, const Related& cause);
+
+/// What Z3 has said about a file's kernels. Their launches and instantiations, and the checks of fixes, ask much the
+/// same.
+using KnownAnswers = std::map<std::string, explore::SolverAnswers>;
 
 struct Listener {
   /// Gets the facts of all launches of each kernel, one call at a time and in the order of the kernels.
@@ -18,6 +23,6 @@ struct Listener {
 };
 
 void exploreKernels(const cuda::ParsedFile& file, const std::vector<const cuda::ParsedKernel*>& kernels,
-                    const project::Job& job, const Listener& listener);
+                    const project::Job& job, KnownAnswers& answers, const Listener& listener);
 
 } // namespace smemlint::driver

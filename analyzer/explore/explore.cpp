@@ -191,7 +191,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   chosen.widen();
   chosen.challengeLaps();
   if (isEnough()) return facts;
-  const Subject subject{kernel, lowered, cache, sampler, settings};
+  const Subject subject{kernel, lowered, cache, sampler, settings, steering.answers};
   Goals goals(lowered.asWritten, chosen);
   GoalSearch climbing(lowered.asWritten, sampler, chosen, goals);
   climbing.pursue(true);
@@ -233,7 +233,5 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
   if (settings.prove) facts.barriers = barrierUsesOf(subject, chosen, facts);
   return facts;
 }
-
-void keepSolverAnswers() { prove::shareAnswers(); }
 
 } // namespace smemlint::explore

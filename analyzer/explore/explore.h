@@ -4,12 +4,16 @@
 #include "analyzer/explore/run_cache.h"
 #include "analyzer/model/launch.h"
 #include "analyzer/model/settings.h"
+#include "analyzer/prove/problem.h"
 
 namespace smemlint::explore {
+
+using SolverAnswers = prove::Answers;
 
 /// What the caller decides during the search.
 struct Steering {
   std::function<bool()> grantsSolver;
+  SolverAnswers* answers = nullptr; ///< Read and added to only after that has said yes.
   /// If set, whether these facts give a finding that is shown. Other faults get no precondition, which is costly.
   std::function<bool(const KernelFacts&)> shows;
   /// If set, it sees the faults so far before the costlier parts. Where it gives true, they are the whole result.
@@ -19,9 +23,5 @@ struct Steering {
 /// Either pointer may be null. Without an architecture, a block may have as much shared memory as on any.
 KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation* annotation, RunCache& cache,
                     const Settings& settings, const std::optional<std::string>& architecture, const Steering& steering);
-
-/// Between two analyses of a file, when no kernel is being explored: lets the later ones reuse what the solver has
-/// said.
-void keepSolverAnswers();
 
 } // namespace smemlint::explore

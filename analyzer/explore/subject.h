@@ -13,6 +13,7 @@ struct Subject {
   RunCache& cache;
   const Sampler& sampler;
   const Settings& settings;
+  prove::Answers* answers = nullptr;
 
   /// Without `block`, for any that the launch allows.
   prove::Problem problem(const std::optional<Dim3>& block) const {
@@ -20,10 +21,10 @@ struct Subject {
   }
   /// With a race in hand there is no proof to spend more on.
   prove::Effort effort(bool hasRace = false) const {
-    constexpr prove::Effort ByDefault{.question = 250'000, .total = 1'200'000, .isForSearch = true};
+    const prove::Effort byDefault{.question = 250'000, .total = 1'200'000, .isForSearch = true, .answers = answers};
     constexpr uint64_t HardQuestions = 5;
     return settings.prove && !hasRace ? prove::Effort{settings.solverLimit, HardQuestions * settings.solverLimit}
-                                      : ByDefault;
+                                      : byDefault;
   }
 };
 

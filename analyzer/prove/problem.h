@@ -5,6 +5,7 @@
 #include "analyzer/model/launch.h"
 
 #include <set>
+#include <unordered_map>
 
 namespace smemlint::prove {
 
@@ -67,17 +68,27 @@ struct Question {
   size_t second = 0;
 };
 
-/// In Z3's resource units.
-struct Effort {
-  uint64_t question = 0;
-  uint64_t total = 0;
-  bool isForSearch = false; ///< Many small questions, where a proof has a few hard ones.
-};
-
 enum class Verdict : uint8_t {
   Impossible,
   Possible, ///< In the prover's model, which allows more than the kernel does.
   Unknown,  ///< The solver ran out of its resources.
+};
+
+struct Answer {
+  Verdict verdict = Verdict::Unknown;
+  uint64_t units = 0;           ///< That it has cost.
+  std::vector<uint64_t> values; ///< In a model: of the arguments of each use of a symbol, and then of the use.
+};
+
+/// What searches have learnt, by the hash of a formula's shape. A proof must not rest on a hash.
+using Answers = std::unordered_map<uint64_t, Answer>;
+
+/// In Z3's resource units.
+struct Effort {
+  uint64_t question = 0;
+  uint64_t total = 0;
+  bool isForSearch = false;   ///< Many small questions, where a proof has a few hard ones.
+  Answers* answers = nullptr; ///< If given, known answers take no time, and cost the units that they did at first.
 };
 
 } // namespace smemlint::prove

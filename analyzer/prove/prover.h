@@ -45,8 +45,4 @@ private:
   std::unique_ptr<State> state;
 };
 
-/// Lets later searches use the answers so far. No prover may be at work: what threads learn side by side stays apart,
-/// so that results do not depend on their order.
-void shareAnswers();
-
 } // namespace smemlint::prove

@@ -1,6 +1,7 @@
 #include "analyzer/prove/solver.h"
 
 #include "analyzer/prove/lemmas.h"
+#include "analyzer/prove/shapes.h"
 
 #include <unordered_set>
 #include <utility>
@@ -69,6 +70,19 @@ Answer Solver::ask(const Term& formula, uint64_t limit) {
   return {result == z3::sat ? Verdict::Possible : Verdict::Impossible, spent};
 }
 
+Answer Solver::recall(const Term& formula, uint64_t limit) {
+  const Shape shape(formula);
+  if (const auto known = effort.answers->find(shape.hash); known != effort.answers->end()) {
+    const Answer& answer = known->second;
+    if (answer.verdict == Verdict::Possible) found = modelOf(context, shape, answer.values);
+    if (answer.verdict != Verdict::Unknown || answer.units >= limit) return answer;
+  }
+  const Answer answer = ask(formula, limit);
+  if (auto values = answer.verdict == Verdict::Possible ? valuesIn(model(), shape) : std::vector<uint64_t>())
+    (*effort.answers)[shape.hash] = {answer.verdict, answer.units, std::move(*values)};
+  return answer;
+}
+
 Verdict Solver::check(const Term& formula) {
   if (formula.is_false() || refuted.contains(formula.id())) return Verdict::Impossible;
   if (isSpent()) return Verdict::Unknown;
@@ -78,15 +92,7 @@ Verdict Solver::check(const Term& formula) {
     ++tooHard;
     return Verdict::Unknown;
   }
-  const auto shape = effort.isForSearch ? std::optional<Shape>(formula) : std::nullopt;
-  const Answer* known = shape ? answers.find(*shape) : nullptr;
-  if (known && known->verdict == Verdict::Unknown && known->units < limit) known = nullptr;
-  const Answer answer = known ? *known : ask(formula, limit);
-  if (shape && known && answer.verdict == Verdict::Possible) found = modelOf(context, *shape, answer.values);
-  if (shape && !known) {
-    auto values = answer.verdict == Verdict::Possible ? valuesIn(model(), *shape) : std::vector<uint64_t>();
-    if (values) answers.add(*shape, {answer.verdict, answer.units, std::move(*values)});
-  }
+  const Answer answer = effort.answers ? recall(formula, limit) : ask(formula, limit);
   effort.total -= std::min(effort.total, Overhead + answer.units);
   if (answer.verdict == Verdict::Unknown) ++tooHard;
   if (answer.verdict == Verdict::Impossible) refuted.emplace(formula.id(), formula);

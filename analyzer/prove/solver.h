@@ -1,7 +1,8 @@
 // Asks Z3 under a limit on its own count of resources, so that answers repeat on any machine.
 #pragma once
 
-#include "analyzer/prove/answers.h"
+#include "analyzer/prove/problem.h"
+#include "analyzer/prove/terms.h"
 
 namespace smemlint::prove {
 
@@ -20,13 +21,15 @@ private:
   /// The units are those of the limit where that was reached.
   Answer ask(const Term& formula, uint64_t limit);
 
+  /// The same, from the known answers where it can be.
+  Answer recall(const Term& formula, uint64_t limit);
+
   z3::context& context;
   Effort effort;
   uint64_t counted = 0;
   unsigned tooHard = 0;
   std::optional<z3::solver> solver;
   std::optional<z3::model> found;
-  Answers answers;                            ///< Only for the search: a proof must not rest on a hash.
   std::unordered_map<unsigned, Term> refuted; ///< By number. Accesses with the same address ask the same question.
 };
 

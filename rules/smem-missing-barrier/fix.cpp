@@ -115,10 +115,18 @@ private:
                          [](const Statement* each) { return each->kind == Kind::Loop; });
   }
 
+  /// Nobody expects a sum of vectors to wait for the block.
+  bool isInOperator(const Statement& statement) const {
+    constexpr std::string_view Word = "operator";
+    Location name = statement.function;
+    name.length = Word.size() + 2;
+    const std::string_view text = source.lines.at(name);
+    return text.starts_with(Word) && text.find_first_of("+-*/%&|^<>=[", Word.size()) != std::string_view::npos;
+  }
+
   void addGap(const Chain& chain, size_t depth, Side side) {
     if (depth >= chain.size() || (side == Side::After && chain[depth]->kind == Kind::Jump)) return;
-    // Another file's function for both sides, such as a sum of vectors, has users that know nothing of blocks.
-    if (chain[depth]->runsOnHost && chain[depth]->function.file != chain.front()->function.file) return;
+    if (isInOperator(*chain[depth])) return;
     if (std::ranges::none_of(gaps, [&](const Spot& gap) { return gap.statement == chain[depth] && gap.side == side; }))
       gaps.push_back({chain[depth], side, loopsAround(chain, depth)});
   }

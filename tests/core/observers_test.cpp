@@ -17,6 +17,27 @@ TEST_CASE("races: only a barrier that both threads wait at orders them") {
   CHECK_FALSE(runOf(exchangeWith(1, "")).races.empty());
 }
 
+TEST_CASE("races: lanes that share a word race unless each of them is ordered") {
+  const auto racesWith = [](const std::string& lanes) {
+    return runOf("%2 = index @0 %1 4\nstore %2 array=0\n%3 = shl 1 %1\n%4 = and %3 " + lanes + "\n%5 = select %4 " +
+                     lanes + " %3\nwarp_barrier %5\nload @0 array=0",
+                 blockOf(32))
+        .races;
+  };
+  CHECK(racesWith("0xffffffff").empty());
+  const std::vector<Race> races = racesWith("0xffefffff");
+  REQUIRE(races.size() == 1);
+  CHECK(races.front().second.thread == 20);
+}
+
+TEST_CASE("paths: a run that seeks no faults goes the same way") {
+  const RunResult checked = runOf(exchangeWith(32, ""));
+  const RunResult unchecked = runOf(exchangeWith(32, ""), blockOf(64), Purpose::Paths);
+  CHECK(unchecked.races.empty());
+  CHECK(unchecked.visits == checked.visits);
+  CHECK(unchecked.steps == checked.steps);
+}
+
 TEST_CASE("races: a copy is under way until it is waited for") {
   const std::string copy = "%2 = index @0 %1 4\nasync_copy %2 0 4 4 array=0\ncommit.copy\n";
   const RunResult early = runOf(copy + "barrier.sync\nload %2 array=0");

@@ -107,8 +107,10 @@ bool RaceLog::agrees(const RacingPair& pair, const event::Access& access) {
 }
 
 bool RaceLog::leavesOut(uint32_t site, Time time) {
-  const uint64_t spacing = std::bit_ceil(1 + (races / ManyRacesOfRun));
-  if (racesOf[site] < ManyRacesOfSite || (time / StretchOfTime & (spacing - 1)) == 0) return false;
+  // Code that runs for the first time may race with any site.
+  if (!std::exchange(ofSites[site].hasRun, true)) watchedUntil = time + StretchOfTime;
+  if (ofSites[site].races < ManyRacesOfSite || time < watchedUntil) return false;
+  if (time / StretchOfTime % std::bit_ceil(1 + (races / ManyRacesOfRun)) == 0) return false;
   return result.leftOutAccesses = true;
 }
 
@@ -121,8 +123,8 @@ void RaceLog::add(const RacingPair& pair, const event::Access& access) {
   if (meeting.earlier != earlier.time || meeting.later != later.time || meeting.earlierSite != earlier.site)
     meeting = meetingOf(earlier, later);
   ++races;
-  ++racesOf[earlier.site];
-  ++racesOf[later.site];
+  ++ofSites[earlier.site].races;
+  ++ofSites[later.site].races;
   if (!meeting.race) return;
   const size_t index = *meeting.race;
   const bool sameRound = meeting.sameRound;

@@ -10,7 +10,7 @@ namespace smemlint::observe {
 class RaceLog : Observation {
 public:
   RaceLog(const Observation& run, History& history, Timeline& timeline)
-      : Observation(run), history(history), timeline(timeline), racesOf(machine.program.sites.size()) {}
+      : Observation(run), history(history), timeline(timeline), ofSites(machine.program.sites.size()) {}
 
   /// `access` is the later of the two.
   void add(const RacingPair& pair, const event::Access& access);
@@ -26,6 +26,11 @@ private:
     bool sameRound = false;
     bool bothOverwrite = false;
     std::optional<size_t> race; ///< Nothing if it is left out.
+  };
+
+  struct OfSite {
+    uint64_t races = 0;
+    bool hasRun = false;
   };
 
   /// The later time and lane, the position, and whether the sites are the same.
@@ -45,7 +50,8 @@ private:
   Comparison compared;
   bool agreed = false;
   uint64_t races = 0;
-  std::vector<uint64_t> racesOf; ///< By site.
+  std::vector<OfSite> ofSites;
+  Time watchedUntil = 0;
 };
 
 } // namespace smemlint::observe

@@ -1,28 +1,10 @@
-#include "analyzer/prove/answers.h"
-
-#include "analyzer/prove/prover.h"
+#include "analyzer/prove/shapes.h"
 
 #include <llvm/ADT/Hashing.h>
 
-#include <mutex>
-#include <utility>
+#include <unordered_map>
 
 namespace smemlint::prove {
-namespace {
-
-std::unordered_map<uint64_t, Answer> sharedAnswers;
-std::unordered_map<uint64_t, Answer> recentAnswers;
-std::mutex recentMutex;
-
-/// The one that says most, whichever thread comes first.
-void keepBetter(std::unordered_map<uint64_t, Answer>& answers, uint64_t hash, const Answer& answer) {
-  Answer& kept = answers.try_emplace(hash, answer).first->second;
-  const bool wasOpen = kept.verdict == Verdict::Unknown;
-  const bool isOpen = answer.verdict == Verdict::Unknown;
-  if (wasOpen ? !isOpen || kept < answer : !isOpen && answer < kept) kept = answer;
-}
-
-} // namespace
 
 Shape::Shape(const Term& formula) {
   std::unordered_map<unsigned, size_t> numbers;
@@ -83,22 +65,6 @@ z3::model modelOf(z3::context& context, const Shape& shape, const std::vector<ui
           .add_entry(arguments, value);
   }
   return model;
-}
-
-const Answer* Answers::find(const Shape& shape) const {
-  for (const auto* answers : {&own, &std::as_const(sharedAnswers)})
-    if (const auto found = answers->find(shape.hash); found != answers->end()) return &found->second;
-  return nullptr;
-}
-
-void Answers::add(const Shape& shape, const Answer& answer) {
-  keepBetter(own, shape.hash, answer);
-  const std::scoped_lock lock(recentMutex);
-  keepBetter(recentAnswers, shape.hash, answer);
-}
-
-void shareAnswers() {
-  for (const auto& [hash, answer] : std::exchange(recentAnswers, {})) keepBetter(sharedAnswers, hash, answer);
 }
 
 } // namespace smemlint::prove
