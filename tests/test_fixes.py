@@ -33,6 +33,12 @@ class Fixing(InFolder):
 
 
 class Layouts(Fixing):
+    def test_no_padding_that_breaks_a_template_which_only_the_host_instantiates(self):
+        helper = "__device__ float at(float (*m)[32], int x, int y) { return m[x][y]; }\n"
+        other = "template <class T> __global__ void j(T* o) { T r[2][32] = {}; *o = at(r, 1, 1); }\n"
+        text = helper + COLUMNS.replace("tile[x][y]", "at(tile, x, y)") + other
+        self.assert_declined(text + "void also(float* o) { j<<<1, 1>>>(o); }\n", "does not compile")
+
     def test_swizzle_wins_over_padding_by_memory(self):
         (fix,) = self.fixes(COLUMNS)
         self.assert_has(fix["saving"], wavefronts_before=1056, wavefronts_after=64, extra_bytes=0)
@@ -185,11 +191,15 @@ class Orderings(Fixing):
         self.assertEqual(self.fixed(text), text.replace("  return", guarded))
 
     def test_no_barrier_inside_an_operator(self):
-        pair = "struct P { int x; };\n__device__ void operator+=(P& p, int n) {\n  p.x = n;\n  p.x += (&p)[1].x;\n}\n"
-        text = kernel("  ((P*)s)[t] += t;\n", 64, pair)
-        self.assertEqual(self.fixes(text), [])
-        named = text.replace("operator+=", "add").replace("((P*)s)[t] += t", "add(((P*)s)[t], t)")
-        self.assertNotEqual(self.fixes(named.replace("p.x += (&p)[1].x", "if ((&p)[1].x == 7) __trap()")), [])
+        swap = "struct P { int* p; };\n__device__ int NAME(P s, int t) {\n  s.p[t] = t;\n  return s.p[63 - t];\n}\n"
+        text = kernel("  out[t] = NAME(P{s}, t);\n", 64, swap)
+        self.assertEqual(self.fixes(text.replace("NAME", "operator+")), [])
+        self.assertEqual(len(self.fixes(text.replace("NAME", "operator_of"))), 1)
+
+    def test_no_barrier_in_a_helper_that_the_host_evaluates_while_compiling(self):
+        helper = "template <class T> __host__ __device__ constexpr T pass(T* p, int t) {\n  p[t] = t;\n  return p[63 - t];\n}\n"
+        check = "constexpr int test() { int p[64] = {}; return pass(p, 1); }\nvoid f() { static_assert(test() == 0); }\n"
+        self.assertEqual(self.fixes(kernel("  out[t] = pass(s, t);\n", 64, helper) + check), [])
 
     def test_fix_is_checked_in_the_templates_that_only_the_host_instantiates(self):
         helper = "__device__ void pass(int* p, int* out) {\n  p[threadIdx.x] = 1;\n  *out = p[63 - threadIdx.x];\n}\n"

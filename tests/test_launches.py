@@ -165,6 +165,18 @@ class ManyLaunchers(InFolder):
         report = self.report(self.write("a.cu", start + launchers), status=0)
         self.assertEqual(blocks(report), [(32 + n, "launch") for n in range(60)])
 
+    def test_no_proof_where_an_earlier_call_can_bring_a_race_about(self):
+        kernel = "static " + KERNEL.replace("data)", "data, int m)").replace("__syncwarp", "if (m != 77) __syncthreads")
+        launch = "reverse<<<1, 64>>>(nullptr, {});".format
+        for host in (
+            f"static int* const m = new int(0);\nvoid go() {{ {launch('*m')} }}\nvoid set() {{ *m = 77; }}",
+            f"static int m, *p;\nvoid go() {{ m = 0; *p = 77; {launch('m')} }}\nvoid set() {{ p = &m; }}",
+            f"static int m;\nvoid go(int* p) {{ m = 0; *p = 77; {launch('m')} }}\nint* get() {{ return &m; }}",
+            f"static void y(int m) {{ {launch('m')} }}\nvoid (*table[])(int) = {{y}};\nvoid go() {{ y(0); }}",
+        ):
+            with self.subTest(host):
+                self.assertIn("smem-missing-barrier", self.rules("--prove", self.write("a.cu", kernel + host), status=1))
+
 
 class Coverage(InFolder):
     def test_proof_lists_its_launches(self):

@@ -132,6 +132,7 @@ Report reportOn(cuda::ParsedFile& parsed, const project::Job& job, const sources
 
 cuda::HostCode hostCodeFor(const fix::Request& request, const cuda::ParsedFile& unedited) {
   if (!request.ofDeviceCode) return cuda::HostCode::Generated;
+  if (!request.staysInKernels) return cuda::HostCode::Parsed;
   const auto isInstantiation = [&](const cuda::ParsedKernel& each) {
     return request.kernels(each.kernel.plainName) && llvm::StringRef(each.kernel.name).contains('<');
   };
@@ -146,7 +147,7 @@ Report analyseVariant(Reading& reading, const sources::Project& project, const s
   linker.addOwnLaunches(parsed);
   KnownAnswers answers;
   const auto analyseAgain = [&](const fix::Request& request) {
-    const auto& [edited, kernels, ofDeviceCode, objects] = request;
+    const auto& [edited, kernels, ofDeviceCode, staysInKernels, objects] = request;
     project::Job again = job;
     again.settings = edited;
     cuda::ParsedFile file =

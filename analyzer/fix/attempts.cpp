@@ -45,6 +45,21 @@ bool hasPairOf(const Finding& edited, const Finding& original, const Drafts& dra
          });
 }
 
+/// Whether no change touches a launch, and each comes before the end of a statement that `holds` its line.
+bool areAllChangesIn(const Drafts& drafts, const Outline& outline,
+                     llvm::function_ref<bool(const Statement&, unsigned line)> holds) {
+  for (const auto& [path, draft] : drafts)
+    for (const Draft::Change& change : draft.changes()) {
+      const auto holdsIt = [&](const Statement& each) {
+        return each.function.file == path && change.line <= each.end.line && holds(each, change.line);
+      };
+      if (StringRef(change.before).contains("<<<") ||
+          llvm::none_of(llvm::make_second_range(outline.statements), holdsIt))
+        return false;
+    }
+  return true;
+}
+
 const Budget& budgetOf(const Settings& settings) { return settings.fixes == FixEffort::Quick ? Quick : Thorough; }
 
 } // namespace
@@ -87,17 +102,18 @@ Attempts::Owner Attempts::ownerOf(const Location& at) const {
 
 // Then the launches stay as they are. That goes without saying for a barrier or a wait.
 bool Attempts::areOfDeviceCode(const Drafts& drafts) const {
-  for (const auto& [path, draft] : drafts)
-    for (const Draft::Change& change : draft.changes()) {
-      const auto holdsIt = [&](const Statement& each) {
-        return !each.runsOnHost && each.function.file == path && each.function.line <= change.line &&
-               change.line <= each.end.line;
-      };
-      if (StringRef(change.before).contains("<<<") ||
-          llvm::none_of(llvm::make_second_range(source.outline.statements), holdsIt))
-        return false;
-    }
-  return true;
+  return areAllChangesIn(drafts, source.outline, [](const Statement& each, unsigned line) {
+    return !each.runsOnHost && each.function.line <= line;
+  });
+}
+
+bool Attempts::stayInKernels(const Drafts& drafts) const {
+  std::set<Location> kernels;
+  for (const KernelReport& entry : file.report.kernels)
+    if (entry.launch || entry.kernel.annotations.empty()) kernels.insert(entry.kernel.location);
+  return areAllChangesIn(drafts, source.outline, [&](const Statement& each, unsigned line) {
+    return kernels.contains(each.function) && each.function.line < line;
+  });
 }
 
 bool Attempts::affords(const KernelFilter& wanted, uint64_t stepsForKernel) {
@@ -121,8 +137,9 @@ Attempt Attempts::analyse(const Drafts& drafts, const KernelFilter& wanted, Aim 
   edited.recheck = orders ? Recheck::Order : Recheck::Layout;
   edited.fixes = FixEffort::None;
   for (const auto& [path, draft] : drafts) edited.unsaved[sources::realPathOf(path)] = draft.text();
-  auto [outline, report] = file.analyse(
-      {std::move(edited), wanted, orders || areOfDeviceCode(drafts) ? &drafts : nullptr, std::move(objects)});
+  auto [outline, report] =
+      file.analyse({std::move(edited), wanted, orders || areOfDeviceCode(drafts) ? &drafts : nullptr,
+                    stayInKernels(drafts), std::move(objects)});
   restoreNames(report, file.report);
   return {drafts, std::move(outline), std::move(report)};
 }

@@ -51,6 +51,7 @@ public:
 
 private:
   bool areOfDeviceCode(const Drafts& drafts) const;
+  bool stayInKernels(const Drafts& drafts) const;
   bool affords(const KernelFilter& wanted, uint64_t stepsForKernel);
   Attempt analyse(const Drafts& drafts, const KernelFilter& wanted, Aim aim, FindingFilter objects = nullptr) const;
 

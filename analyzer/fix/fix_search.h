@@ -14,6 +14,7 @@ struct Request {
   Settings settings; ///< They have the edited text.
   KernelFilter kernels;
   const Drafts* ofDeviceCode = nullptr; ///< Given if they change nothing else.
+  bool staysInKernels = false;          ///< They change only the bodies of kernels, which no host code can depend on.
   FindingFilter objects;                ///< If set, the analysis ends at the first finding that it gives true for.
 };
 

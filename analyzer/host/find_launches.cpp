@@ -1,6 +1,7 @@
 // Chooses the functions to start from, and says which kernels may have launches that none of them led to.
 #include "analyzer/host/find_launches.h"
 
+#include "analyzer/host/any_time.h"
 #include "analyzer/host/interpreter.h"
 #include "analyzer/host/library/cuda.h"
 #include "analyzer/host/unknown_code.h"
@@ -34,6 +35,15 @@ Location placeOf(const llvm::Function& function) {
 
 bool isMain(const llvm::Function& function) {
   return !function.isDeclaration() && markOf(function, mark::Name) == "main";
+}
+
+/// Whether a variable that other files can read starts with this in it.
+bool isInVisibleTable(const llvm::Constant& value) {
+  return llvm::any_of(value.users(), [](const llvm::User* user) {
+    if (const auto* table = dyn_cast<llvm::GlobalVariable>(user))
+      return table->hasExternalLinkage() && hasMark(*table, mark::Name);
+    return llvm::isa<llvm::ConstantAggregate>(user) && isInVisibleTable(*llvm::cast<llvm::Constant>(user));
+  });
 }
 
 class Roots {
@@ -111,7 +121,7 @@ private:
     // Any launcher that it could reach through a pointer has escaped, and is run by itself.
     if (!leading.contains(&function)) return;
     abandonEarlierRoots();
-    State state = anyTime(origin);
+    State state = stateAtAnyTime(host, initial, origin, !hasMain || program.missingPart);
     run(function, state, origin, standing);
   }
 
@@ -119,28 +129,6 @@ private:
     host.memory.abandon(lastingObjects);
     for (auto* shared : {&host.seen.sharedWithThreads, &host.seen.sharedWithCallbacks})
       shared->remove_if([&](ObjectId object) { return host.memory.isAbandoned(object, lastingObjects); });
-  }
-
-  State anyTime(Origin origin) {
-    Globals variables = host.references.written();
-    if (!hasMain || program.missingPart) variables.insert_range(changeableFromOutside(host));
-    State state = initial;
-    for (const llvm::GlobalValue* variable : variables) {
-      llvm::SetVector<ObjectId> reached;
-      const ObjectId own = host.memory.objectOf(*variable);
-      host.memory.addReachable(state, host.memory.addressOf(own), reached);
-      const Contents before = host.memory.contentsOf(state, own);
-      for (const ObjectId object : reached) host.memory.forget(state, object, origin);
-      // A default is still the likeliest value.
-      for (const Piece& piece : before)
-        if (piece.value && piece.type.kind == Scalar::Kind::Integer && !piece.value->is(0) &&
-            before.size() <= MaxDefaults)
-          host.memory.store(
-              state, host.terms.add(host.memory.addressOf(own), piece.start),
-              host.terms.select(host.terms.unknown(origin, Flag), piece.value, host.terms.unknown(origin, piece.type)),
-              piece.type);
-    }
-    return state;
   }
 
   void runInitialisers() {
@@ -170,7 +158,7 @@ private:
       return call && call->getCalledFunction() && markOf(*call->getCalledFunction(), mark::Name) == mark::Export;
     };
     return function.hasExternalLinkage() || function.hasWeakLinkage() || function.use_empty() ||
-           llvm::any_of(function.users(), exportsIt);
+           llvm::any_of(function.users(), exportsIt) || isInVisibleTable(function);
   }
 
   void runPrograms() {
@@ -347,8 +335,6 @@ private:
     widen(mainAllowances, static_cast<size_t>(&launch - host.seen.launches.data()) >= mainLaunches);
     if (hasUnseenUses || (allowed && allowed->hasLost)) allowed = nullptr;
   }
-
-  static constexpr size_t MaxDefaults = 16;
 
   Interpreter host;
   const HostProgram& program;

@@ -66,13 +66,15 @@ private:
   std::mt19937_64 random;
 };
 
-std::string summaryOf(const observe::RunResult& result) {
+std::string summaryOf(const observe::RunResult& result, bool hasEveryPair) {
   std::set<std::string> lines{fmt::format("ending {}", static_cast<int>(result.ending))};
   for (const auto& [site, cost] : result.costs)
     lines.insert(fmt::format("cost {}: {} for {}", site, cost.wavefronts.taken, cost.wavefronts.ideal));
-  for (const auto& each : result.races)
-    lines.insert(fmt::format("race {} {}", std::min(each.first.site, each.second.site),
-                             std::max(each.first.site, each.second.site)));
+  for (const auto& each : result.races) {
+    const auto [low, high] = std::minmax(each.first.site, each.second.site);
+    lines.insert({fmt::format("{} races", low), fmt::format("{} races", high)});
+    if (hasEveryPair) lines.insert(fmt::format("race {} {}", low, high));
+  }
   for (const auto& each : result.badAccesses)
     lines.insert(fmt::format("bad access {} in round {}", each.step.site, each.step.rounds[0]));
   for (const auto& each : result.barrierFaults) lines.insert(fmt::format("barrier {}", each.waiting.site));
@@ -104,7 +106,8 @@ TEST_CASE("skipping rounds changes no result") {
           .block = {64, 1, 1}, .arguments = {{address::ofGlobal(0)}, {1501}}, .maxSteps = Settings().maxSteps};
       const observe::RunResult skipping = observe::run(program, lowered.arrays, sample, purpose);
       sample.skipsRounds = false;
-      CHECK(summaryOf(skipping) == summaryOf(observe::run(program, lowered.arrays, sample, purpose)));
+      const observe::RunResult whole = observe::run(program, lowered.arrays, sample, purpose);
+      CHECK(summaryOf(skipping, !whole.leftOutAccesses) == summaryOf(whole, !whole.leftOutAccesses));
       shortened += skipping.skippedSteps > 0 ? 1 : 0;
     }
   }
