@@ -5,6 +5,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
+#include <atomic>
+
 namespace smemlint::fix {
 namespace {
 
@@ -152,13 +154,17 @@ std::optional<Attempt> Attempts::attempt(const std::vector<Edit>& edits, const O
   if (!affords(wanted, StepsForKernel)) return std::nullopt;
   // The kernels that --kernel leaves out must not suffer either.
   if (!owner && file.settings.kernels != "*" && !everyKernel) everyKernel = analyse({}, wanted, Aim::Ordering).report;
+  std::atomic<bool> isCutShort = false;
   const auto objects = [&](const Finding& finding) {
-    return (toRemove && hasPairOf(finding, *toRemove, drafts)) || isNewDivergence(finding, before(), drafts);
+    if (!(toRemove && hasPairOf(finding, *toRemove, drafts)) && !isNewDivergence(finding, before(), drafts)) return false;
+    isCutShort = true;
+    return true;
   };
   Attempt result = analyse(drafts, wanted, aim, aim == Aim::Ordering ? FindingFilter(objects) : nullptr);
   Change change = aim == Aim::Layout ? Change::Layout : Change::Other;
   if (aim == Aim::SmallerLayout) change = Change::SmallerLayout;
   result.regression = regressionIn(result.report, before(), result.drafts, change);
+  if (isCutShort && !result.regression) result.regression = {"the race remains"};
   return result;
 }
 
