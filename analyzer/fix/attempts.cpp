@@ -156,7 +156,8 @@ std::optional<Attempt> Attempts::attempt(const std::vector<Edit>& edits, const O
   if (!owner && file.settings.kernels != "*" && !everyKernel) everyKernel = analyse({}, wanted, Aim::Ordering).report;
   std::atomic<bool> isCutShort = false;
   const auto objects = [&](const Finding& finding) {
-    if (!(toRemove && hasPairOf(finding, *toRemove, drafts)) && !isNewDivergence(finding, before(), drafts)) return false;
+    if (!(toRemove && hasPairOf(finding, *toRemove, drafts)) && !isNewDivergence(finding, before(), drafts))
+      return false;
     isCutShort = true;
     return true;
   };

@@ -54,6 +54,8 @@ bool LazyBodies::mayWait(const clang::FunctionDecl& function) {
     return false;
   // Other declarations, which Clang does not connect with it, may name the same symbol.
   if (function.isInlined() && function.getStorageClass() != clang::SC_Static && function.isExternC()) return false;
+  // Later headers overload what these call, and noticing that would cost the whole file a second parse.
+  if (function.getDeclName().isAnyOperatorNewOrDelete()) return false;
   // A launch by a kernel becomes calls of the runtime's functions.
   if (function.hasAttr<clang::CUDADeviceAttr>() && function.getIdentifier() && function.getName().starts_with("cuda"))
     return false;
