@@ -197,8 +197,10 @@ class Orderings(Fixing):
         self.assertEqual(len(self.fixes(text.replace("NAME", "operator_of"))), 1)
 
     def test_no_barrier_in_a_helper_that_the_host_evaluates_while_compiling(self):
-        helper = "template <class T> __host__ __device__ constexpr T pass(T* p, int t) {\n  p[t] = t;\n  return p[63 - t];\n}\n"
-        check = "constexpr int test() { int p[64] = {}; return pass(p, 1); }\nvoid f() { static_assert(test() == 0); }\n"
+        helper = "template <class T> __host__ __device__ constexpr T pass(T* p, int t) {\n"
+        helper += "  p[t] = t;\n  return p[63 - t];\n}\n"
+        check = "constexpr int test() { int p[64] = {}; return pass(p, 1); }\n"
+        check += "void f() { static_assert(test() == 0); }\n"
         self.assertEqual(self.fixes(kernel("  out[t] = pass(s, t);\n", 64, helper) + check), [])
 
     def test_fix_is_checked_in_the_templates_that_only_the_host_instantiates(self):

@@ -175,7 +175,8 @@ class ManyLaunchers(InFolder):
             f"static void y(int m) {{ {launch('m')} }}\nvoid (*table[])(int) = {{y}};\nvoid go() {{ y(0); }}",
         ):
             with self.subTest(host):
-                self.assertIn("smem-missing-barrier", self.rules("--prove", self.write("a.cu", kernel + host), status=1))
+                rules = self.rules("--prove", self.write("a.cu", kernel + host), status=1)
+                self.assertIn("smem-missing-barrier", rules)
 
 
 class Coverage(InFolder):
