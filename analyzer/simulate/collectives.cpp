@@ -93,9 +93,12 @@ void deliver(const Machine& machine, const At& at, const PerLane<uint64_t>& valu
   const auto& second = registers.lanes(op.in[1]);
   PerLane<LaneMask> sources{};
   PerLane<uint64_t> results{};
+  LaneMask lastSources = 0;
+  uint64_t result = 0;
   for (const unsigned lane : EachLane(own)) {
     const LaneMask all = sourcesOf(op.code, lanes, lane, second[lane]);
-    results[lane] = resultOf(op, values, lane, all);
+    if (std::exchange(lastSources, all) != all || op.code == Opcode::Match) result = resultOf(op, values, lane, all);
+    results[lane] = result;
     sources[lane] = all & own;
   }
   machine.bus.emit(event::Exchanging{at, sources});

@@ -1,6 +1,7 @@
 #include "analyzer/observe/races/shadow.h"
 
 #include <algorithm>
+#include <memory_resource>
 #include <span>
 #include <unordered_map>
 #include <utility>
@@ -31,7 +32,9 @@ bool haveSamePlaces(const Touch& one, const Touch& other) {
 
 /// Whatever races with a thread's access also races with its next one from the same site.
 void keepNewest(std::vector<Record>& records) {
-  std::unordered_map<uint64_t, LaneMask> newer;
+  std::array<std::byte, 1 << 13> room;
+  std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
+  std::pmr::unordered_map<uint64_t, LaneMask> newer(records.size(), &memory);
   for (size_t index = records.size(); index-- > 0;) {
     Record* record = &records[index];
     LaneMask& covered = newer[(uint64_t{record->site} << 32) | (record->warp << 8) | record->bytes];

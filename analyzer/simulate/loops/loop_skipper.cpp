@@ -264,6 +264,9 @@ void watchOp(Machine& machine, const At& at) {
   if ((at.split.lanes & ~watch.lanes) != 0) return abandonWatch(machine, at.warp);
   if (!watch.strides) return;
   ++watch.steps;
+  // Data may have moved steadily by chance, and when that would change an answer says nothing about the loop.
+  if (has(at.op.code, property::Compares) && isOnlySampled(watch, at.unknowns()))
+    return watch.strides->set(at.op.result, at.split.lanes, watch.strides->ofOperands(at.op, at.split.lanes));
   if (isPure(at.op.code)) return watch.strides->follow(at.op, at.warp.registers, at.split.lanes);
   if (watch.site == 0) watch.site = at.op.site;
   if (const Stride decider = deciderOf(machine, at, watch, *watch.strides); !decider.isInvariant())
