@@ -38,7 +38,7 @@ KernelReport reportOf(const KernelFacts& facts) {
                       .cutShort = facts.cutShort,
                       .arrays = facts.arrays,
                       .unsureBarriers = facts.unsureBarriers,
-                      .steps = facts.steps,
+                      .steps = facts.checkedSteps,
                       .digest = facts.digest};
   report.kernel.mangled = mark::hostNameOf(facts.kernel.mangled);
   if (!facts.gaps.empty()) report.status = facts.failed ? Status::Failed : Status::Partial;

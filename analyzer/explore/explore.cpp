@@ -167,6 +167,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
     return facts;
   }
 
+  const uint64_t checkedBefore = cache.checkedSteps();
   // Shapes are tried until one fits. Those after it are run only to challenge what it finds.
   const bool triesShapes = sampler.choosesBlock() && facts.blockSource != BlockSource::LaunchBounds;
   std::vector<Campaign> campaigns;
@@ -221,6 +222,7 @@ KernelFacts explore(const Kernel& kernel, const Launch* launch, const Annotation
     compareWithShape(facts, factsOf(other, sampler, cache, settings, {}), other);
     ++compared;
   }
+  facts.checkedSteps = cache.checkedSteps() - checkedBefore;
   facts.raceFree = sampler.fixesBlock() && isSettledByRuns(chosen) && facts.gaps.empty() && facts.assumptions.empty() &&
                    facts.badAccesses.empty() && facts.barrierFaults.empty() &&
                    chosen.runs().front().sample.dynamicBytes.value_or(simulate::Sampled{}).unknowns == 0;

@@ -43,6 +43,7 @@ observe::RunResult RunCache::run(const Program& program, const simulate::Sample&
       return each.result;
   }
   observe::RunResult result = observe::run(program, kernel.arrays, sample, purpose);
+  if (observe::seeksFaults(purpose)) checked += result.steps;
   if (result.steps >= LongRunSteps && known.size() < MaxKnown) known.push_back({&program, purpose, sample, result});
   return result;
 }

@@ -13,6 +13,9 @@ public:
   /// `program` is one of the kernel's own.
   observe::RunResult run(const ir::Program& program, const simulate::Sample& sample, observe::Purpose purpose);
 
+  /// Of all the runs so far that sought faults.
+  uint64_t checkedSteps() const { return checked; }
+
   /// Each as its sort, its sites and its kind.
   using Faults = std::set<std::array<uint32_t, 4>>;
   /// By the reads that they have marked as racing: runs, each with the faults that it was to explain.
@@ -28,6 +31,7 @@ private:
 
   const ir::LoweredKernel& kernel;
   std::vector<Known> known;
+  uint64_t checked = 0;
 };
 
 } // namespace smemlint::explore

@@ -17,7 +17,7 @@ struct Budget {
   uint64_t steps;
 };
 
-constexpr Budget Quick{.analyses = 10, .steps = 4'000'000};
+constexpr Budget Quick{.analyses = 10, .steps = 6'000'000};
 constexpr Budget Thorough{.analyses = 500, .steps = 2'000'000'000};
 /// Lowering a kernel takes about as long as this many steps.
 constexpr uint64_t StepsForKernel = 50'000;

@@ -291,6 +291,7 @@ struct KernelFacts {
   std::set<std::pair<OpenGoal::Kind, Location>> metGoals;
   std::vector<Location> unsureBarriers; ///< Those that not all threads were shown to come to.
   uint64_t steps = 0;                   ///< Of all samples.
+  uint64_t checkedSteps = 0;            ///< Of all runs that sought faults, which the check of an edit would repeat.
   bool isIdle = false;                  ///< The program never makes this launch, and the kernel would refuse it.
   bool failed = false;                  ///< Nothing could be run; `gaps` says why.
   bool cutShort = false;                ///< A further sample was stopped or left out for want of steps.
