@@ -39,8 +39,9 @@ public:
     all.insert(all.end(), further.begin(), further.end());
     Bindings wanted;
     for (const HostNode* variable : variables) wanted[variable] = near;
-    auto found = solver.satisfy(all, variables, wanted,
-                                known ? std::optional(Foothold{*known, variables.size()}) : std::nullopt);
+    const std::vector telling(variables.size(), true);
+    auto found =
+        solver.satisfy(all, variables, wanted, known ? std::optional(Foothold{*known, telling}) : std::nullopt);
     if (!known) known = found;
     return found;
   }

@@ -1,10 +1,11 @@
 #include "analyzer/explore/samples/guard_solver.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <utility>
 
 namespace smemlint::explore {
 namespace {
@@ -65,16 +66,15 @@ public:
     return distance() == 0;
   }
 
-  /// From a solution, moves each of the first `count` variables in turn as near to its wanted value as those before it
-  /// allow.
-  void approach(const Bindings& wanted, size_t count) {
+  /// From a solution, moves each telling variable in turn as near to its wanted value as those before it allow.
+  void approach(const Bindings& wanted, const std::vector<bool>& telling) {
     Bindings result = wanted;
     for (Variable& variable : variables) variable.settled = false;
     for (Variable& variable : variables) {
       const HostNode* node = tape[variable.index].variable;
       variable.settled = true;
       const Number value = wanted.at(node);
-      if (variable.rank < count && tape[variable.index].value != value && !moveTo(variable, value))
+      if (telling[variable.rank] && tape[variable.index].value != value && !moveTo(variable, value))
         moveNear(variable, value);
       result[node] = tape[variable.index].value;
     }
@@ -91,6 +91,21 @@ private:
     bool settled = false;          ///< It has met one constraint at the cost of another, which others must now meet.
   };
 
+  struct Move {
+    Variable* variable;
+    Number before;
+    bool wasSettled;
+  };
+
+  const std::vector<Variable*>& variablesOf(Index root) {
+    const auto [entry, added] = ofRoots.try_emplace(root);
+    if (!added) return entry->second;
+    const std::vector<Index> own = tape.below(std::array{root});
+    for (Variable& variable : variables)
+      if (std::ranges::binary_search(own, variable.index)) entry->second.push_back(&variable);
+    return entry->second;
+  }
+
   unsigned distance() const {
     unsigned total = 0;
     for (const Index root : roots) total += tape[root].distance[1];
@@ -101,16 +116,13 @@ private:
 
   /// Lets the variables that are not settled make up for it, and leaves all as it was if they cannot.
   bool moveTo(Variable& variable, Number value) {
-    std::vector<std::pair<Number, bool>> before;
-    before.reserve(variables.size());
-    for (const Variable& each : variables) before.emplace_back(tape[each.index].value, each.settled);
+    moves = {{&variable, tape[variable.index].value, variable.settled}};
     assign(variable, value);
     work = MaxWork - RepairWork;
     const bool solved = run();
-    auto old = before.begin();
-    for (Variable& each : variables) {
-      if (!solved && tape[each.index].value != old->first) assign(each, old->first);
-      each.settled = old++->second;
+    for (const Move& move : llvm::reverse(moves)) {
+      if (!solved) assign(*move.variable, move.before);
+      move.variable->settled = move.wasSettled;
     }
     return solved;
   }
@@ -139,16 +151,15 @@ private:
 
   /// Makes the best change to one variable of a failing constraint, if any helps or at least moves the failure.
   bool improve(Index root) {
-    std::vector<Index>& own = entriesOfRoots[root];
-    if (own.empty()) own = tape.below(std::array{root});
+    if (work > MaxWork) return false;
     const unsigned before = distance();
     const unsigned ideal = before - tape[root].distance[1];
     std::pair best(before, false);
     std::optional<std::pair<Variable*, Number>> chosen;
     std::optional<std::pair<Variable*, Number>> sideways;
-    for (Variable& variable : variables) {
+    for (Variable& variable : llvm::make_pointee_range(variablesOf(root))) {
       if (best <= std::pair(ideal, false) || work > MaxWork) break;
-      if (variable.settled || !std::ranges::binary_search(own, variable.index)) continue;
+      if (variable.settled) continue;
       const Number original = tape[variable.index].value;
       assign(variable, original);
       for (const double candidate : candidatesNear(static_cast<double>(original), landmarksOf(variable))) {
@@ -162,10 +173,11 @@ private:
       }
       assign(variable, original);
     }
-    if (!chosen && sideways) (chosen = sideways)->first->settled = true;
-    if (!chosen) return false;
-    assign(*chosen->first, chosen->second);
-    bindings[tape[chosen->first->index].variable] = chosen->second;
+    if (!chosen && !sideways) return false;
+    const auto [variable, value] = chosen ? *chosen : *sideways;
+    moves.push_back({variable, tape[variable->index].value, std::exchange(variable->settled, !chosen)});
+    assign(*variable, value);
+    bindings[tape[variable->index].variable] = value;
     return true;
   }
 
@@ -173,7 +185,8 @@ private:
   std::vector<Index> roots;
   std::vector<Index> entries;
   std::vector<Variable> variables; ///< In the caller's order.
-  std::unordered_map<Index, std::vector<Index>> entriesOfRoots;
+  std::unordered_map<Index, std::vector<Variable*>> ofRoots;
+  std::vector<Move> moves; ///< Since the start of the last `moveTo`.
   Bindings& bindings;
   size_t work = 0;
 };
@@ -216,7 +229,9 @@ std::optional<Bindings> GuardSolver::satisfy(const std::vector<HostExpression>& 
   const auto roots = rootsOf(tape, constraints);
   if (contradict(tape, roots)) return std::nullopt;
   llvm::hash_code question = llvm::hash_combine(
-      isHard, hashOf(wanted), known ? llvm::hash_combine(hashOf(known->values), known->telling) : llvm::hash_code(0),
+      isHard, hashOf(wanted),
+      known ? llvm::hash_combine(hashOf(known->values), std::hash<std::vector<bool>>()(known->telling))
+            : llvm::hash_code(0),
       llvm::hash_combine_range(variables));
   for (const Index root : roots) question = llvm::hash_combine(question, tape[root].shape);
   // The launches of a template's instantiations, and those of an edited file, ask the same again and again.

@@ -11,7 +11,7 @@ namespace smemlint::explore {
 /// work.
 struct Foothold {
   const Bindings& values;
-  size_t telling; ///< Only so many of the variables, the first, are then worth moving towards the wanted values.
+  const std::vector<bool>& telling; ///< For each variable, whether it is then worth moving towards its wanted value.
 };
 
 /// One solver serves many related questions faster than a new one for each.

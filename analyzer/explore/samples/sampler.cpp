@@ -5,6 +5,8 @@
 #include "analyzer/explore/samples/block_range.h"
 #include "analyzer/explore/samples/launch_choice.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -60,13 +62,13 @@ Sampler::Sampler(const Kernel& kernel, const Launch* seen, const Annotation* ann
       replaced.push_back(std::exchange(launch.arguments[index], hostConstant(0)));
   solver = GuardSolver(pinned);
   for (unsigned axis = 0; axis < 3; ++axis) gridIsOpen[axis] = std::isnan(evaluate(launch.grid[axis], pinned));
-  collectVariables();
-  chooseBlocks();
-
-  // Arguments share bits once those run out, and a witness would then name some that play no part.
   std::set<size_t> used = argumentsUsedBy(lowered.asWritten);
   used.merge(argumentsUsedBy(lowered.asCompiled));
   if (lowered.withGlobalAccesses) used.merge(argumentsUsedBy(*lowered.withGlobalAccesses));
+  collectVariables(used);
+  chooseBlocks();
+
+  // Arguments share bits once those run out, and a witness would then name some that play no part.
   unsigned next = 0;
   for (size_t index = 0; index < kernel.parameters.size(); ++index) {
     const bool pointer = kernel.parameters[index].kind == Parameter::Kind::Pointer;
@@ -127,7 +129,7 @@ void Sampler::fillIn(const Annotation& annotation) {
   }
 }
 
-void Sampler::collectVariables() {
+void Sampler::collectVariables(const std::set<size_t>& usedArguments) {
   std::set<const HostNode*> seen;
   const auto addVariable = [&](const HostNode* variable, std::set<const HostNode*>* role) {
     if (seen.insert(variable).second) variables.push_back(variable);
@@ -154,7 +156,11 @@ void Sampler::collectVariables() {
   if (knowsSharedBytes) add(launch.sharedBytes, &ofArguments);
   for (const auto& extent : launch.grid) add(extent, copiedVariable(extent) ? nullptr : &sizeGrid);
 
-  ofValues = variables.size();
+  std::set<const HostNode*> deciding;
+  for (const auto& extent : llvm::concat<HostExpression>(launch.grid, launch.block)) add(extent, &deciding);
+  if (knowsSharedBytes) add(launch.sharedBytes, &deciding);
+  for (const size_t index : usedArguments)
+    if (kernel.parameters[index].kind != Parameter::Kind::Pointer) add(launch.arguments[index], &deciding);
 
   // Only the guards that are linked to the launch's variables matter.
   std::vector<std::pair<HostExpression, std::vector<const HostNode*>>> rest;
@@ -173,6 +179,7 @@ void Sampler::collectVariables() {
     launch.guards.push_back(next->first);
     rest.erase(next);
   }
+  for (const HostNode* variable : variables) telling.push_back(deciding.contains(variable));
   findBounded();
   solveGuards();
   sizeIsOnTrust = !std::ranges::all_of(onlyOfSize, [&](const HostNode* variable) { return isAccepted(variable); });

@@ -110,7 +110,7 @@ private:
   void applyOptions();
   void fillIn(const Annotation& annotation);
   void pin(HostExpression& expression, Number value);
-  void collectVariables();
+  void collectVariables(const std::set<size_t>& usedArguments);
   void findBounded();
   void solveGuards();
   bool isAccepted(const HostNode* variable) const;
@@ -133,8 +133,7 @@ private:
   Bindings pinned;
   mutable GuardSolver solver;
   std::vector<const HostNode*> variables;
-  size_t ofValues =
-      0; ///< How many of them, the first, the values of the launch rest on. The others are only in guards.
+  std::vector<bool> telling;             ///< For each of them, whether it can change a run.
   std::set<const HostNode*> ofArguments; ///< The variables that the arguments or the block use.
   std::set<const HostNode*> ofReals;
   std::set<const HostNode*> ofFlags;

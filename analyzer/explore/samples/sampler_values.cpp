@@ -58,7 +58,7 @@ std::optional<Bindings> Sampler::bind(const Dim3& block, const Recipe& recipe) c
   for (unsigned axis = 0; settings.blockIndex && axis < 3; ++axis)
     constraints.push_back(exceeds(launch.grid[axis], (*settings.blockIndex)[axis]));
   const Bindings& known = producing.contains(block) ? producing.at(block) : passing;
-  if (!recipe.found) return solver.satisfy(constraints, variables, wantedBy(recipe), Foothold{known, ofValues});
+  if (!recipe.found) return solver.satisfy(constraints, variables, wantedBy(recipe), Foothold{known, telling});
 
   for (const auto& [index, value] : recipe.found->arguments)
     if (kernel.parameters[index].kind != Parameter::Kind::Pointer)
@@ -67,7 +67,7 @@ std::optional<Bindings> Sampler::bind(const Dim3& block, const Recipe& recipe) c
     if (gridIsOpen[axis]) constraints.push_back(equals(launch.grid[axis], recipe.found->grid[axis]));
   Bindings solved = known;
   for (const auto& [variable, value] : recipe.found->variables) solved[variable] = value;
-  return solver.satisfy(constraints, variables, wantedBy(recipe), Foothold{solved, ofValues});
+  return solver.satisfy(constraints, variables, wantedBy(recipe), Foothold{solved, telling});
 }
 
 std::optional<Recipe> Sampler::restated(const simulate::Sample& sample, const Recipe& recipe) const {
