@@ -21,17 +21,11 @@ bool mayBeKept(const llvm::Value& address) {
   });
 }
 
-llvm::SetVector<ObjectId> objectsBehind(Memory& memory, const State& state, const llvm::GlobalValue& variable) {
-  llvm::SetVector<ObjectId> reached;
-  memory.addReachable(state, memory.addressOf(memory.objectOf(variable)), reached);
-  return reached;
-}
-
 void forgetVariable(Interpreter& host, State& state, const llvm::GlobalValue& variable, Origin origin) {
   Memory& memory = host.memory;
   const ObjectId own = memory.objectOf(variable);
   const Contents before = memory.contentsOf(state, own);
-  for (const ObjectId object : objectsBehind(memory, state, variable)) memory.forget(state, object, origin);
+  for (const ObjectId object : reachedFrom(memory, state, &variable)) memory.forget(state, object, origin);
   // A default is still the likeliest value.
   for (const Piece& piece : before)
     if (piece.value && piece.type.kind == Scalar::Kind::Integer && !piece.value->is(0) && before.size() <= MaxDefaults)
@@ -50,7 +44,7 @@ State stateAtAnyTime(Interpreter& host, State state, Origin origin, bool hasUnse
   // A pointer that never changes may lead to something on the heap that does.
   for (const llvm::GlobalVariable& variable : host.module.globals())
     if (!variable.isConstant() && !variables.contains(&variable) && !hasMark(variable, mark::Library))
-      for (const ObjectId object : objectsBehind(memory, state, variable))
+      for (const ObjectId object : reachedFrom(memory, state, &variable))
         if (memory[object].kind == Object::Kind::Heap) memory.forget(state, object, origin);
   for (const llvm::GlobalValue* variable : variables) forgetVariable(host, state, *variable, origin);
   // An earlier call may have left its address anywhere.

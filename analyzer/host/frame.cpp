@@ -33,12 +33,17 @@ Term Frame::valueOf(const llvm::Value* value) {
   return known ? known : host.memory.unknown(Lost, *value->getType());
 }
 
+Term Frame::allocateLocal(std::optional<int64_t> size) {
+  locals.push_back(host.memory.count());
+  return host.memory.allocate({.size = size});
+}
+
 Term Frame::run(llvm::ArrayRef<Term> arguments, State& state, bool endsEarly) {
   for (const llvm::Argument& parameter : function.args()) {
     Term value = arguments[parameter.getArgNo()];
     if (llvm::Type* type = parameter.getParamByValType()) {
       const int64_t size = function.getDataLayout().getTypeAllocSize(type);
-      value = host.memory.allocate({.size = size});
+      value = allocateLocal(size);
       host.memory.copy(state, value, arguments[parameter.getArgNo()], host.terms.constant(size));
     }
     values[&parameter] = value;
@@ -46,6 +51,7 @@ Term Frame::run(llvm::ArrayRef<Term> arguments, State& state, bool endsEarly) {
   if (endsEarly)
     worthRunning = body.leadingTo([&](const Instruction& each) { return host.references.mayLaunch(each); });
   runRegion(nullptr, {&function.getEntryBlock(), {std::move(state)}});
+  for (Interpreter::Outcome& each : returned) host.memory.release(each.state, locals);
   auto outcome = host.join(std::move(returned));
   state = outcome ? std::move(outcome->state) : State{.live = false};
   return outcome && outcome->values.front() ? outcome->values.front()
@@ -129,7 +135,7 @@ void Frame::execute(const Instruction& instruction, State& state) {
   switch (instruction.getOpcode()) {
   case Instruction::Alloca: {
     const auto size = cast<llvm::AllocaInst>(instruction).getAllocationSize(function.getDataLayout());
-    result = memory.allocate({.size = size ? std::optional<int64_t>(*size) : std::nullopt});
+    result = allocateLocal(size ? std::optional<int64_t>(*size) : std::nullopt);
     break;
   }
   case Instruction::Load: result = memory.load(state, operand(0), type); break;

@@ -41,6 +41,7 @@ private:
   void go(const llvm::BasicBlock& from, const llvm::BasicBlock& to, State state, std::vector<Arrival>& next);
   std::optional<Arrival> join(std::vector<Arrival> arrivals);
   Term valueOf(const llvm::Value* value);
+  Term allocateLocal(std::optional<int64_t> size);
 
   Interpreter& host;
   const llvm::Function& function;
@@ -48,6 +49,7 @@ private:
   std::vector<State>& thrown;
   llvm::DenseMap<const llvm::Value*, Term> values;
   std::optional<Configuration> configuration; ///< Of the last `<<<>>>`.
+  llvm::SmallVector<ObjectId> locals;
   std::vector<Interpreter::Outcome> returned;
   std::optional<llvm::DenseSet<const llvm::BasicBlock*>> worthRunning;
 };

@@ -157,7 +157,21 @@ Term Interpreter::call(Call& call) {
     if (const Term result = callStandIn(call)) return result;
     if (const Term result = callStandard(call)) return result;
   }
-  return call.callee->isDeclaration() ? callUnknown(call) : enter(call);
+  const auto run = [&] { return call.callee->isDeclaration() ? callUnknown(call) : enter(call); };
+  if (!onlyEndsProgram(call)) return run();
+  // The checks of a program make such a call hundreds of times.
+  auto ending = std::tuple(call.callee, memory.escapedFunctions().size(), functionsInReachOf(call));
+  const size_t before = seen.launches.size();
+  const Term result = harmlessEndings.contains(ending) ? terms.constant(0) : run();
+  if (seen.launches.size() == before && !isSpent()) harmlessEndings.insert(std::move(ending));
+  call.state = {.live = false};
+  return result;
+}
+
+bool Interpreter::onlyEndsProgram(const Call& call) const {
+  const llvm::Function& callee = *call.callee;
+  return call.site && callee.doesNotReturn() && catching == 0 && !hasMark(callee, mark::Library) &&
+         !(program.forProofs ? references.mayLaunch(callee) : references.launchesByName(callee));
 }
 
 // A pointer that cannot be traced may lead to any function of its type that has escaped.

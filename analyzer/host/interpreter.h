@@ -104,12 +104,16 @@ private:
   Term enter(Call& call);
   Term callAnyEscaped(Call& call);
   bool mayEnter(const Call& call) const;
+  /// Such a call matters only for what it may launch through a pointer.
+  bool onlyEndsProgram(const Call& call) const;
 
   uint64_t limit = 0;
   unsigned protections = 0; ///< The calls of `within` that are under way.
   unsigned guesses = 0;     ///< Those of `callAnyEscaped`.
   std::vector<Entered> stack;
   llvm::DenseMap<const llvm::Function*, uint64_t> spentOn; ///< By the long calls of each function.
+  /// Those that have launched nothing, each with the number of escaped functions and those that it could reach.
+  std::set<std::tuple<const llvm::Function*, size_t, std::vector<ObjectId>>> harmlessEndings;
   std::map<const llvm::Function*, Body> bodies;
 };
 

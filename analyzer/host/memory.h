@@ -7,6 +7,7 @@
 #include "analyzer/host/values/object_table.h"
 #include "analyzer/host/values/paths.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Module.h>
 
 namespace smemlint::host {
@@ -31,9 +32,9 @@ struct Object {
   std::optional<int64_t> size;
   Contents initial;
   const llvm::GlobalValue* global = nullptr;
-  Term base = nullptr; ///< Of a foreign object.
-  bool isConstant = false;
-  bool onDevice = false; ///< Kernels can reach it.
+  Term base = nullptr;     ///< Of a foreign object.
+  bool isConstant = false; ///< Or released.
+  bool onDevice = false;   ///< Kernels can reach it.
   bool escaped = false;
 };
 
@@ -84,6 +85,8 @@ public:
   void escape(Term value);
   /// Lets all escape that the escaped objects point to.
   void spreadEscapes(const State& state);
+  /// The objects of a function that returns. Joins and unknown code then have nothing to do for them.
+  void release(State& state, llvm::ArrayRef<ObjectId> locals);
   /// From now on no state leads to the objects from `first` on, other than the program's variables and functions.
   /// Unknown code then need not forget them again and again.
   void abandon(ObjectId first);

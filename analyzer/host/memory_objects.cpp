@@ -236,6 +236,16 @@ void Memory::spreadEscapes(const State& state) {
   work += escapedObjects.size();
 }
 
+void Memory::release(State& state, llvm::ArrayRef<ObjectId> locals) {
+  const bool hasEscaped = llvm::any_of(locals, [&](ObjectId object) { return objects[object].escaped; });
+  if (hasEscaped) spreadEscapes(state);
+  for (const ObjectId object : locals) {
+    state.objects.reset(object);
+    objects[object].isConstant = true;
+  }
+  if (hasEscaped) std::erase_if(escapedVariables, [&](ObjectId object) { return objects[object].isConstant; });
+}
+
 void Memory::abandon(ObjectId first) {
   std::erase_if(escapedObjects, [&](ObjectId object) {
     objects[object].escaped = !isAbandoned(object, first);

@@ -52,15 +52,9 @@ void handOut(Interpreter& host, const Objects& objects) {
   }
 }
 
-Objects reachedFrom(Memory& memory, const State& state, const Globals& variables) {
-  Objects reached;
-  for (const llvm::GlobalValue* variable : variables)
-    memory.addReachable(state, memory.addressOf(memory.objectOf(*variable)), reached);
-  return reached;
-}
-
 void forgetVariables(Interpreter& host, State& state, const Globals& variables, Origin origin) {
-  for (const ObjectId object : reachedFrom(host.memory, state, variables)) host.memory.forget(state, object, origin);
+  for (const ObjectId object : reachedFrom(host.memory, state, variables.getArrayRef()))
+    host.memory.forget(state, object, origin);
 }
 
 /// Unknown code may call the program's functions that it has been given, which can then write their variables.
@@ -69,7 +63,7 @@ Objects reachedByCallbacks(Interpreter& host, const State& state, llvm::ArrayRef
   for (const ObjectId object : given)
     if (const auto* function = llvm::dyn_cast_or_null<llvm::Function>(host.memory[object].global))
       variables.insert_range(host.references.writtenBelow(*function));
-  return reachedFrom(host.memory, state, variables);
+  return reachedFrom(host.memory, state, variables.getArrayRef());
 }
 
 void runEscapedFunctions(Interpreter& host, State& state) {
@@ -157,6 +151,21 @@ Term callAccessor(Call& call, Origin origin) {
 }
 
 } // namespace
+
+Objects reachedFrom(Memory& memory, const State& state, llvm::ArrayRef<const llvm::GlobalValue*> variables) {
+  Objects reached;
+  for (const llvm::GlobalValue* variable : variables)
+    memory.addReachable(state, memory.addressOf(memory.objectOf(*variable)), reached);
+  return reached;
+}
+
+std::vector<ObjectId> functionsInReachOf(const Call& call) {
+  Memory& memory = call.host.memory;
+  Objects reached = reachedFrom(memory, call.state, call.host.references.writtenBelow(*call.callee).getArrayRef());
+  for (const Term argument : call.arguments) memory.addReachable(call.state, argument, reached);
+  reached.remove_if([&](ObjectId object) { return memory[object].kind != Object::Kind::Function; });
+  return {reached.begin(), reached.end()};
+}
 
 const Globals& changeableFromOutside(Interpreter& host) {
   host.steps += host.module.size() / 16;

@@ -29,6 +29,13 @@ void meetOtherThreads(Interpreter& host, State& state);
 /// Adds a state in which the call throws, if anything would catch that.
 void mayThrow(Interpreter& host, State& state, std::vector<State>& thrown);
 
+/// These variables' own objects, and those that they lead to.
+llvm::SetVector<ObjectId> reachedFrom(Memory& memory, const State& state,
+                                      llvm::ArrayRef<const llvm::GlobalValue*> variables);
+
+/// Those that the callee can find through its arguments, or in variables that change.
+std::vector<ObjectId> functionsInReachOf(const Call& call);
+
 /// The variables that code in another file can change, by name or through this one's functions.
 const Globals& changeableFromOutside(Interpreter& host);
 

@@ -11,6 +11,8 @@ namespace {
 using Kind = Filling::Kind;
 
 constexpr unsigned MaxChoiceDepth = 12;
+/// Each join and each unknown call copies them.
+constexpr size_t MaxHidden = 64;
 /// So many are the elements of a matrix, and no settings.
 constexpr unsigned MaxJoinedReals = 64;
 
@@ -44,7 +46,9 @@ void alongBoth(const Contents& first, const Contents& second,
 } // namespace
 
 Piece Bytes::filled(Kind kind, Origin origin, int64_t start, int64_t end) {
-  return {.start = start, .end = end, .filling = kind == Kind::Zero ? &zero : &fillings.emplace_back(kind, origin)};
+  return {.start = start,
+          .end = end,
+          .filling = kind == Kind::Zero ? &zero : &fillings.emplace_back(Filling{.kind = kind, .origin = origin})};
 }
 
 void Bytes::eachPointer(llvm::ArrayRef<Piece> pieces, llvm::function_ref<void(Term)> visit) {
@@ -58,7 +62,10 @@ void Bytes::eachPointer(llvm::ArrayRef<Piece> pieces, llvm::function_ref<void(Te
 
 void Bytes::hide(Filling& filling, llvm::ArrayRef<Piece> pieces) {
   eachPointer(pieces, [&](Term pointer) {
-    if (filling.hidden.insert(pointer) && filling.revealed) reveal(pointer);
+    if (llvm::is_contained(filling.hidden, pointer)) return;
+    const bool hasRoom = filling.hidden.size() < MaxHidden;
+    if (hasRoom) filling.hidden.push_back(pointer);
+    if (filling.revealed || !hasRoom) reveal(pointer);
   });
 }
 
@@ -87,14 +94,14 @@ Term Bytes::read(Filling& filling, Term at, Scalar type) {
   filling.observed = true;
   if (type.kind == Scalar::Kind::Pointer && !std::exchange(filling.revealed, true))
     llvm::for_each(filling.hidden, reveal);
-  Term& value = filling.values[{at->serial, type}];
-  if (value) return value;
-  if (filling.kind != Kind::Choice) return value = terms.unknown(filling.origin, type);
+  const std::tuple key(&filling, at->serial, (type.bits << 8U) | static_cast<unsigned>(type.kind));
+  if (const Term known = values.lookup(key)) return known;
+  if (filling.kind != Kind::Choice) return values[key] = terms.unknown(filling.origin, type);
   const auto side = [&](size_t index) {
     return read(*filling.sides[index].first, terms.add(at, filling.sides[index].second), type);
   };
   const Term first = side(0);
-  return value = terms.select(filling.condition, first, side(1));
+  return values[key] = terms.select(filling.condition, first, side(1));
 }
 
 Term Bytes::read(const Contents& contents, int64_t at, Scalar type) {
@@ -161,13 +168,13 @@ void Bytes::write(Contents& contents, llvm::ArrayRef<Piece> part, int64_t distan
 
 Piece Bytes::joinFillings(Term condition, const Piece& first, const Piece& second, int64_t start, int64_t end) {
   Piece piece = filled(Kind::Unknown, Lost, start, end);
-  const unsigned depth = std::max(first.filling->depth, second.filling->depth) + 1;
+  const uint8_t depth = std::max(first.filling->depth, second.filling->depth) + 1;
   if (depth <= MaxChoiceDepth) {
     first.filling->observed = second.filling->observed = true;
     *piece.filling = {.kind = Kind::Choice,
+                      .depth = depth,
                       .condition = condition,
-                      .sides = {{{first.filling, first.shift}, {second.filling, second.shift}}},
-                      .depth = depth};
+                      .sides = {{{first.filling, first.shift}, {second.filling, second.shift}}}};
   }
   hide(*piece.filling, {first, second});
   return piece;

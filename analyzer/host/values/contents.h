@@ -3,11 +3,10 @@
 
 #include "analyzer/host/values/terms.h"
 
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <deque>
 #include <functional>
-#include <map>
 
 namespace smemlint::host {
 
@@ -29,14 +28,13 @@ struct Filling {
   enum class Kind : uint8_t { Zero, Unwritten, Unknown, Choice };
 
   Kind kind = Kind::Unknown;
+  uint8_t depth = 0;
+  bool observed = false;
+  bool revealed = false; ///< Something that may be one of the hidden pointers has been read.
   Origin origin;
   Term condition = nullptr;
   std::array<std::pair<Filling*, int64_t>, 2> sides; ///< Of a choice, each with its shift.
-  unsigned depth = 0;
-  bool observed = false;
-  std::map<std::pair<uint32_t, Scalar>, Term> values; ///< By the serial of the offset.
-  llvm::SmallSetVector<Term, 2> hidden;               ///< Pointers that may lie among its bytes.
-  bool revealed = false;                              ///< Something that may be one of them has been read.
+  llvm::SmallVector<Term, 0> hidden;                 ///< Pointers that may lie among its bytes.
 };
 
 /// In order, and without gaps, from before the object's start to beyond its end.
@@ -52,7 +50,7 @@ public:
 
   Piece filled(Filling::Kind kind, Origin origin = Lost, int64_t start = -Farthest, int64_t end = Farthest);
 
-  /// Notes that the filling may hold any pointer of these pieces.
+  /// Notes that the filling may hold any pointer of these pieces. Those that it has no room for are revealed.
   void hide(Filling& filling, llvm::ArrayRef<Piece> pieces);
   static void eachPointer(llvm::ArrayRef<Piece> pieces, llvm::function_ref<void(Term)> visit);
 
@@ -81,6 +79,8 @@ private:
   Terms& terms;
   std::function<void(Term)> reveal;
   std::deque<Filling> fillings;
+  /// What has been read from them: by the serial of the offset, and the type.
+  llvm::DenseMap<std::tuple<const Filling*, uint32_t, unsigned>, Term> values;
   Filling zero{.kind = Filling::Kind::Zero};
 };
 

@@ -30,9 +30,19 @@ std::pair<Term, Number> splitNumber(Term term) {
   return {term, 0};
 }
 
+unsigned codeOf(HostOp op, Number literal) {
+  return (static_cast<unsigned>(op) << 8U) | static_cast<uint8_t>(toInteger(literal));
+}
+
+auto keyOf(Term term) {
+  const auto operand = [&](size_t index) { return index < term->operands.size() ? term->operand(index) : nullptr; };
+  return std::tuple(codeOf(term->op, term->value), operand(0), operand(1), operand(2));
+}
+
 } // namespace
 
 Term Terms::keep(Node node, llvm::ArrayRef<Term> operands) {
+  node.operands.reserve(operands.size());
   node.serial = nodes.size() + 1;
   for (const Term operand : operands) {
     node.operands.push_back(expression(operand));
@@ -52,8 +62,8 @@ Term Terms::constant(Number value) {
   if (!std::isfinite(value)) return unknown(Lost, {Scalar::Kind::Real, 64});
   const auto rough = static_cast<double>(value) + 0.0;
   // The low bits of a whole number's double are all zero, which the table would hash badly.
-  const auto keyOf = [](double part) { return llvm::byteswap(std::bit_cast<uint64_t>(part)); };
-  Term& known = constants[{keyOf(rough), keyOf(static_cast<double>(value - rough) + 0.0)}];
+  const auto swapped = [](double part) { return llvm::byteswap(std::bit_cast<uint64_t>(part)); };
+  Term& known = constants[{swapped(rough), swapped(static_cast<double>(value - rough) + 0.0)}];
   if (known) return known;
   Node node{{.value = value}, {value, value}};
   node.whole = wholePartOf(value) == value;
@@ -96,9 +106,11 @@ Term Terms::intern(HostOp op, llvm::ArrayRef<Term> operands, Number literal, Ran
     rests |= operand->newest != 0;
   }
   if (range.isSingle() && (rests || depth == 1 || depth > MaxKnownDepth)) return constant(range.low);
-  const Key key{(static_cast<unsigned>(op) << 8U) | static_cast<uint8_t>(static_cast<int>(literal)), operands[0],
-                operands.size() > 1 ? operands[1] : nullptr, operands.size() > 2 ? operands[2] : nullptr};
-  if (const Term known = operations.lookup(key)) return known;
+  const Key key{codeOf(op, literal), operands[0], operands.size() > 1 ? operands[1] : nullptr,
+                operands.size() > 2 ? operands[2] : nullptr};
+  uint32_t slot = llvm::DenseMapInfo<Key>::getHashValue(key) >> 1U;
+  for (; const uint32_t serial = operations.lookup(slot); ++slot)
+    if (const Term known = nodes[serial - 1].get(); keyOf(known) == key) return known;
   Node node{{.op = op, .value = literal}, range};
   node.whole = givesWhole(op, operands) || (range.isSingle() && wholePartOf(range.low) == range.low);
   if (op == HostOp::Add || op == HostOp::Select)
@@ -108,9 +120,14 @@ Term Terms::intern(HostOp op, llvm::ArrayRef<Term> operands, Number literal, Ran
     node.choices = operands[1]->choices + operands[2]->choices;
   // A pointer must keep the objects that it may lead to, and launches leave out what is too deep.
   const bool isLost = !rests ? !range.isSingle() : depth > MaxHostDepth / 2 && !node.pointer;
-  if (!isLost) return operations[key] = keep(std::move(node), operands);
+  if (!isLost) {
+    const Term fresh = keep(std::move(node), operands);
+    operations[slot] = fresh->serial;
+    return fresh;
+  }
+  if (const Term known = lostOperations.lookup(key)) return known;
   const bool isTruth = node.whole && Range{0, 1}.holds(range);
-  return operations[key] = unknown(Lost, isTruth ? Flag : node.whole ? Size : Scalar{Scalar::Kind::Real, 64});
+  return lostOperations[key] = unknown(Lost, isTruth ? Flag : node.whole ? Size : Scalar{Scalar::Kind::Real, 64});
 }
 
 Term Terms::apply(HostOp op, Term left, Term right, Number literal) {

@@ -10,6 +10,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <deque>
 #include <optional>
 
 namespace llvm {
@@ -127,9 +128,11 @@ private:
   Term simplifySum(HostOp op, Term left, Term right);
   Term rewrite(Term term, llvm::function_ref<Term(Term)> replace, llvm::DenseMap<Term, Term>& done);
 
-  std::vector<std::shared_ptr<const Node>> nodes;
+  std::deque<std::shared_ptr<const Node>> nodes;
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, Term> constants;
-  llvm::DenseMap<Key, Term> operations;
+  /// Serials, by the hash of the key. A later one with the same hash takes the next free number.
+  llvm::DenseMap<uint32_t, uint32_t> operations;
+  llvm::DenseMap<Key, Term> lostOperations;
   llvm::DenseMap<Term, Term> standIns;
 };
 
