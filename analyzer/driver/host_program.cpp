@@ -52,7 +52,7 @@ public:
       for (const std::string& name : exported) {
         names.insert(name);
         for (const std::string& user : neighbours.usersOf(name, sources[part], linkage.hasMain))
-          if (!taken.contains(user) && neighbours.areOfOnePattern(user, sources[part]))
+          if (!taken.contains(user) && hasPatternOfOneTaken(user))
             leftOut = name;
           else
             take(user, name, found);
@@ -84,6 +84,10 @@ public:
   }
 
 private:
+  bool hasPatternOfOneTaken(const std::string& source) {
+    return llvm::any_of(taken, [&](const std::string& other) { return neighbours.areOfOnePattern(source, other); });
+  }
+
   void take(const std::string& source, const std::string& launcher, std::vector<std::string>& found) {
     if (taken.contains(source)) return;
     if (taken.size() <= MaxParts) found.push_back(*taken.insert(source).first);
@@ -98,7 +102,7 @@ private:
 
 } // namespace
 
-HostLinker::HostLinker(const project::Job& job, const sources::Project& project, const Parser* parser)
+HostLinker::HostLinker(const project::Job& job, const sources::Project& project, Parser* parser)
     : job(job), project(project), parser(parser), neighbours(job.source.path, job.settings.unsaved),
       databases(job.settings.database), hostJob(withHostView(job)) {}
 
@@ -114,19 +118,23 @@ std::optional<project::Job> HostLinker::jobFor(const std::string& source) {
                        .settings = job.settings});
 }
 
-const HostLinker::Part& HostLinker::partOf(const std::string& source, const Unsaved& unsaved) {
+std::optional<HostView> HostLinker::resumedWith(const project::Job& other, const Unsaved& unsaved) {
+  if (!parser) return std::nullopt;
+  return parser->parseHostView(other, unsaved, neighbours.namesIncludedBy(sources::realPathOf(other.source.path)));
+}
+
+const HostView& HostLinker::partOf(const std::string& source, const Unsaved& unsaved) {
   const auto [entry, added] = parts.try_emplace(source);
-  Part& part = entry->second;
+  HostView& part = entry->second;
   const auto own = added || sources::isAnyEdited(part.dependencies.contents, unsaved) ? jobFor(source) : std::nullopt;
   if (!own) return part;
   const auto cached = job.settings.cacheFolder ? std::optional(project::CacheEntry::ofHostCode(*own)) : std::nullopt;
   if (auto stored = cached ? cached->load(project, unsaved) : std::nullopt)
     return part = {std::move(stored->value), std::move(stored->dependencies)};
-  auto parsed = parser ? parser->parseHostView(*own, unsaved) : std::nullopt;
-  if (!parsed)
-    parsed = cuda::parse(own->source.path, own->command.arguments, project,
-                         {.unsaved = unsaved, .skipsKernels = true, .limits = job.settings.limits});
-  part = {parsed->host ? host::bitcodeOf(*parsed->host) : "", std::move(parsed->dependencies)};
+  auto resumed = resumedWith(*own, unsaved);
+  part = resumed ? std::move(*resumed)
+                 : hostViewIn(cuda::parse(own->source.path, own->command.arguments, project,
+                                          {.unsaved = unsaved, .skipsKernels = true, .limits = job.settings.limits}));
   if (cached) cached->store(part.bitcode, part.dependencies);
   return part;
 }
@@ -136,10 +144,10 @@ std::string HostLinker::ownHostView(const Unsaved& unsaved, Dependencies& depend
   const bool repeats = hostParser.has_value();
   if (!repeats) hostParser.emplace(hostJob, project);
   if (repeats || job.settings.expectsEdits) hostParser->precompile(job.settings.expectsEdits);
-  auto parsed = parser && !job.settings.expectsEdits ? parser->parseHostView(hostJob, unsaved) : std::nullopt;
-  if (!parsed) parsed = hostParser->parse({unsaved});
-  dependencies.add(parsed->dependencies);
-  return parsed->host ? host::bitcodeOf(*parsed->host) : "";
+  auto view = job.settings.expectsEdits ? std::nullopt : resumedWith(hostJob, unsaved);
+  if (!view) view = hostViewIn(hostParser->parse({unsaved}));
+  dependencies.add(view->dependencies);
+  return std::move(view->bitcode);
 }
 
 uint64_t HostLinker::digestOf(const std::set<std::string>& names) {
@@ -188,7 +196,7 @@ void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
       found = host::findLaunches(*linked, program);
     }
     for (const std::string& source : more) {
-      const Part& part = partOf(source, unsaved);
+      const HostView& part = partOf(source, unsaved);
       file.dependencies.add(part.dependencies);
       bitcodes.push_back(part.bitcode);
       sources.push_back(source);

@@ -136,37 +136,65 @@ cuda::ParsedFile Parser::parseFirst() {
   const bool seeksFixes = job.settings.fixes != FixEffort::None;
   cuda::ParseOptions options = optionsFor({.unsaved = job.settings.unsaved, .outline = seeksFixes});
   std::unique_ptr<ProcessCopy> asked;
+  bool isHostView = false;
+  const auto leaveCopy = [&](std::unique_ptr<ProcessCopy>& kept) {
+    auto copy = asked ? nullptr : ProcessCopy::make();
+    (copy && copy->isAsked() ? asked : kept) = std::move(copy);
+  };
   options.pause = [&](cuda::Pause place, cuda::ParseOptions& current) {
-    auto copy = place == cuda::Pause::BeforeFile || seeksFixes ? ProcessCopy::make() : nullptr;
-    if (!copy) return false;
-    const std::optional<std::string>& question = copy->question();
-    if (!question) {
-      (place == cuda::Pause::BeforeFile ? beforeFile : beforeDeviceCode.emplace_back()) = std::move(copy);
-      return false;
+    if (asked) {
+      asked->takeOver();
+    } else if (place == cuda::Pause::BeforeFile) {
+      leaveCopy(beforeFile);
+      leaveCopy(afterPlatform);
+    } else if (seeksFixes) {
+      leaveCopy(beforeDeviceCode.emplace_back());
     }
-    Reparse request = unpackReparse(*question);
+    if (!asked) return false;
+    Reparse request = unpackReparse(asked->question());
     current.unsaved = std::move(request.unsaved);
     current.outlines = request.outline;
     current.hostCode = request.hostCode;
     current.hostViewOf = std::move(request.hostViewOf);
+    current.readAhead = std::move(request.readAhead);
+    isHostView = current.hostViewOf.has_value();
     current.skipsKernels = current.hostViewOf.value_or(job.source.path) != job.source.path;
     if (current.skipsKernels) current.traced = {};
-    asked = std::move(copy);
     return true;
   };
   cuda::ParsedFile file = cuda::parse(job.source.path, job.command.arguments, project, std::move(options));
-  if (asked) asked->answer(pack(file));
+  if (asked) asked->answer(isHostView ? pack(hostViewIn(std::move(file))) : pack(file));
+  std::erase(beforeDeviceCode, nullptr);
   if (file.wasRestarted || file.arrays.empty()) beforeDeviceCode.clear();
+  if (file.errors.empty()) platformHeaders = file.platformHeaders;
   return file;
 }
 
-std::optional<cuda::ParsedFile> Parser::parseHostView(const project::Job& other, const Unsaved& unsaved) const {
+// The first file that is asked for chooses the headers, since it would have had to read them anyway.
+bool Parser::readsAhead(const std::set<std::string>& included) {
+  const auto isIncluded = [&](const std::string& header) { return included.contains(header); };
+  if (afterPlatform && !hasReadAhead && llvm::any_of(platformHeaders, isIncluded)) {
+    std::erase_if(platformHeaders, std::not_fn(isIncluded));
+    hasReadAhead = true;
+    const Reparse request{.unsaved = job.settings.unsaved, .hostViewOf = job.source.path, .readAhead = platformHeaders};
+    if (!afterPlatform->ask(pack(request))) afterPlatform.reset();
+  }
+  return afterPlatform && hasReadAhead && llvm::all_of(platformHeaders, isIncluded);
+}
+
+std::optional<HostView> Parser::parseHostView(const project::Job& other, const Unsaved& unsaved,
+                                              const std::set<std::string>& included) {
   if (!beforeFile || llvm::ArrayRef(other.command.arguments).drop_back() != llvm::ArrayRef(job.command.arguments))
     return std::nullopt;
   // The copy has read the file's own text.
   if (unsaved != job.settings.unsaved) return std::nullopt;
-  const auto answer = beforeFile->ask(pack(Reparse{.unsaved = unsaved, .hostViewOf = other.source.path}));
-  return answer ? std::optional(unpackParsedFile(*answer)) : std::nullopt;
+  const auto askOf = [&](const ProcessCopy& copy) {
+    const auto answer = copy.ask(pack(Reparse{.unsaved = unsaved, .hostViewOf = other.source.path}));
+    return answer ? std::optional(unpackHostView(*answer)) : std::nullopt;
+  };
+  // A header that comes earlier than the file has it may be what an error is due to.
+  if (auto view = readsAhead(included) ? askOf(*afterPlatform) : std::nullopt; view && !view->hasErrors) return view;
+  return askOf(*beforeFile);
 }
 
 cuda::ParsedFile Parser::parseEdited(const Reparse& request) {

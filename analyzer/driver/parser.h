@@ -22,7 +22,9 @@ public:
   /// Parses the job's own text, and prepares for the two below.
   cuda::ParsedFile parseFirst();
   /// Resumes the first parse with another job's file, or with the host's view of its own. Nothing if it cannot.
-  std::optional<cuda::ParsedFile> parseHostView(const project::Job& other, const Unsaved& unsaved) const;
+  /// `included` has the names that the directives of that file and its headers give.
+  std::optional<HostView> parseHostView(const project::Job& other, const Unsaved& unsaved,
+                                        const std::set<std::string>& included);
   /// Resumes the first parse from before the edits, or else precompiles what comes before the first edited header.
   cuda::ParsedFile parseEdited(const Reparse& request);
 
@@ -30,6 +32,8 @@ private:
   /// Gives the path of an empty file in memory, which replaces the earlier one.
   std::optional<std::string> newFile();
   void load();
+  /// Gives whether `afterPlatform` has read only headers among these.
+  bool readsAhead(const std::set<std::string>& included);
   cuda::ParseOptions optionsFor(const Reparse& request) const;
   void prepareFor(const Unsaved& edited);
   void precompileUpTo(unsigned lines);
@@ -44,7 +48,10 @@ private:
   std::optional<int> descriptor;
   // Made at the pauses of the first parse.
   std::unique_ptr<ProcessCopy> beforeFile;
+  std::unique_ptr<ProcessCopy> afterPlatform; ///< The same at first. It then reads `platformHeaders`, for many files.
   std::vector<std::unique_ptr<ProcessCopy>> beforeDeviceCode;
+  std::vector<std::string> platformHeaders;
+  bool hasReadAhead = false;
 };
 
 } // namespace smemlint::driver

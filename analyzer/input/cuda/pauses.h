@@ -28,6 +28,7 @@ private:
   /// Gives true where the parse goes on with other text.
   bool pauseAt(Pause place);
   void replaceRestOfFile();
+  void readAhead(llvm::ArrayRef<std::string> names);
   void replaceFile(const std::string& other);
 
   ParseOptions& options;
@@ -39,6 +40,7 @@ private:
   unsigned lastLine = 0;
   clang::CompilerInstance* compiler = nullptr;
   clang::Lexer* lexer = nullptr; ///< Of the main file.
+  clang::FileID ahead;           ///< It includes the headers that are read ahead.
   unsigned headers = 0;
   bool isOver = false;
 };

@@ -16,14 +16,28 @@ using llvm::StringRef;
 /// The search covers the widest folder of the project, around the file, that has no more files than this.
 constexpr size_t MaxFiles = 3000;
 constexpr uint64_t MaxSourceBytes = uint64_t{2} << 20;
+/// So many take about as long as listing a text's words.
+constexpr unsigned SearchesBeforeIndex = 16;
 
 bool isCompiled(StringRef file) {
   return llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".c"}, StringRef(path::extension(file).lower())) &&
          !file.contains("CMakeFiles/");
 }
 
+bool isOfWord(char letter) { return llvm::isAlnum(letter) || letter == '_'; }
+
+llvm::BitVector wordsIn(StringRef text) {
+  llvm::BitVector words(text.size() + 1);
+  while (!(text = text.drop_until(isOfWord)).empty()) {
+    const StringRef word = text.take_while(isOfWord);
+    words.set(hashOf(word) % words.size());
+    text = text.drop_front(word.size());
+  }
+  return words;
+}
+
 bool hasWord(StringRef text, StringRef word) {
-  const auto joins = [&](size_t at) { return at < text.size() && (llvm::isAlnum(text[at]) || text[at] == '_'); };
+  const auto joins = [&](size_t at) { return at < text.size() && isOfWord(text[at]); };
   for (size_t at = find(text, word); at != StringRef::npos && !word.empty(); at = find(text, word, at + 1))
     if (!joins(at - 1) && !joins(at + word.size())) return true;
   return false;
@@ -65,6 +79,14 @@ Neighbours::Source& Neighbours::read(const std::string& path) {
   return entry->second;
 }
 
+bool Neighbours::mentions(const std::string& path, const std::string& name) {
+  Source& source = read(path);
+  if (++source.searches == SearchesBeforeIndex) source.words = wordsIn(source.text);
+  const bool isRuledOut = !source.words.empty() && llvm::all_of(name, isOfWord) &&
+                          !source.words.test(sources::hashOf(name) % source.words.size());
+  return !isRuledOut && hasWord(source.text, name);
+}
+
 const Symbols& Neighbours::symbolsOf(const std::string& path) {
   Source& source = read(path);
   if (!source.symbols) source.symbols = symbolsIn(source.text);
@@ -95,6 +117,14 @@ const std::set<std::string>& Neighbours::withHeaders(const std::string& path) {
       if (found.insert(header).second) pending.push_back(header);
   }
   return source.withHeaders.emplace(std::move(found));
+}
+
+std::set<std::string> Neighbours::namesIncludedBy(const std::string& source) {
+  sources();
+  std::set<std::string> names;
+  for (const std::string& path : withHeaders(source))
+    names.insert(symbolsOf(path).includes.begin(), symbolsOf(path).includes.end());
+  return names;
 }
 
 bool Neighbours::has(const std::string& source, llvm::StringSet<> Symbols::* list, const std::string& name) {
@@ -130,12 +160,11 @@ std::string Neighbours::nearestEndingIn(const std::string& name, const std::stri
 
 std::vector<std::string> Neighbours::candidatesFor(const std::string& name) {
   if (const auto earlier = candidatesByName.find(name); earlier != candidatesByName.end()) return earlier->second;
-  const auto mentions = [&](const std::string& path) { return hasWord(read(path).text, name); };
   const std::vector<std::string>& all = sources();
   // A source also uses the name through an inline function or a macro of a header.
   std::vector<std::string> usingHeaders;
   for (const std::string& header : llvm::make_second_range(headers))
-    if (isHeader(header) && mentions(header) && symbolsOf(header).used.contains(name) &&
+    if (isHeader(header) && mentions(header, name) && symbolsOf(header).used.contains(name) &&
         (withHeaders(file).contains(header) ||
          (has(file, &Symbols::defined, name) ? meanTheSame(name, header, file)
                                              : has(header, &Symbols::declared, name))))
@@ -143,7 +172,7 @@ std::vector<std::string> Neighbours::candidatesFor(const std::string& name) {
   std::vector<std::string> found;
   for (const std::string& source : all) {
     const auto isIncluded = [&](const std::string& header) { return withHeaders(source).contains(header); };
-    if (source != file && (mentions(source) || llvm::any_of(usingHeaders, isIncluded))) found.push_back(source);
+    if (source != file && (mentions(source, name) || llvm::any_of(usingHeaders, isIncluded))) found.push_back(source);
   }
   return candidatesByName[name] = found;
 }

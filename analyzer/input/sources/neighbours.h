@@ -7,6 +7,8 @@
 #include "analyzer/input/sources/symbols.h"
 #include "analyzer/model/settings.h"
 
+#include <llvm/ADT/BitVector.h>
+
 #include <set>
 
 namespace smemlint::sources {
@@ -27,12 +29,17 @@ public:
   std::set<std::string> mentioning(const std::set<std::string>& names);
   uint64_t hashOf(const std::string& source);
 
+  /// As the directives of the source and of its headers give them, whatever conditions they stand under.
+  std::set<std::string> namesIncludedBy(const std::string& source);
+
   /// Such files seldom call each other, and there may be hundreds.
   bool areOfOnePattern(const std::string& one, const std::string& other);
 
 private:
   struct Source {
     std::string text;
+    unsigned searches = 0;
+    llvm::BitVector words; ///< By their hashes, once it has been searched often.
     std::optional<Symbols> symbols;
     std::optional<std::vector<std::string>> included;
     std::optional<std::set<std::string>> withHeaders;
@@ -40,6 +47,7 @@ private:
 
   const std::vector<std::string>& sources();
   Source& read(const std::string& path);
+  bool mentions(const std::string& path, const std::string& name);
   const Symbols& symbolsOf(const std::string& path);
   const std::vector<std::string>& includedBy(const std::string& path);
   const std::set<std::string>& withHeaders(const std::string& path);
