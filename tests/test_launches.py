@@ -63,6 +63,12 @@ class AcrossFiles(InFolder):
         self.write("app/gpu/kernel.cu", instance)
         self.assertEqual(blocks(self.lint_beside_huge(instance.replace("64", "32"), status=0)), [(64, "launch")])
 
+    def test_callers_that_only_instantiate_a_header_leave_room_for_others(self):
+        self.write("app/all.h", '#include "run.h"\ntemplate <int N> void start() { run(nullptr, N); }\n')
+        for threads in range(1, 21):
+            self.write(f"app/instance{threads}.cpp", f'#include "all.h"\ntemplate void start<{threads}>();\n')
+        self.assertIn((96, "launch"), blocks(self.report("app/gpu/kernel.cu", status=1)))
+
     def test_namesake_of_a_static_kernel_is_not_parsed(self):
         self.write("app/gpu/kernel.cu", "static " + SAFE + "int main() { reverse<<<1, 64>>>(nullptr); }\n")
         other = "void reverse(float*);\nvoid other() { reverse(nullptr); }\n"
@@ -168,8 +174,13 @@ class ManyLaunchers(InFolder):
     def test_no_proof_where_an_earlier_call_can_bring_a_race_about(self):
         kernel = "static " + KERNEL.replace("data)", "data, int m)").replace("__syncwarp", "if (m != 77) __syncthreads")
         launch = "reverse<<<1, 64>>>(nullptr, {});".format
+        after_other_code = f"void other();\nvoid go() {{ *m = 0; other(); {launch('*m')} }}"
+        handed_out = "bool keep(void (*)());\nstatic bool kept = keep(set);\n"
         for host in (
             f"static int* const m = new int(0);\nvoid go() {{ {launch('*m')} }}\nvoid set() {{ *m = 77; }}",
+            f"static int* const m = new int(0);\nvoid set() {{ *m = 77; }}\n{after_other_code}",
+            f"static int* const m = new int(0);\nstatic void set() {{ *m = 77; }}\n{handed_out}{after_other_code}",
+            f"extern int* const m = new int(0);\n{after_other_code}",
             f"static int m, *p;\nvoid go() {{ m = 0; *p = 77; {launch('m')} }}\nvoid set() {{ p = &m; }}",
             f"static int m;\nvoid go(int* p) {{ m = 0; *p = 77; {launch('m')} }}\nint* get() {{ return &m; }}",
             f"static void y(int m) {{ {launch('m')} }}\nvoid (*table[])(int) = {{y}};\nvoid go() {{ y(0); }}",
@@ -177,6 +188,35 @@ class ManyLaunchers(InFolder):
             with self.subTest(host):
                 rules = self.rules("--prove", self.write("a.cu", kernel + host), status=1)
                 self.assertIn("smem-missing-barrier", rules)
+
+
+class EndOfProgram(InFolder):
+    def test_handler_that_is_set_after_an_earlier_check_is_followed(self):
+        host = """#include <cstdlib>
+static void (*handler)();
+[[noreturn]] static void die() { if (handler) handler(); abort(); }
+static void dump() { reverse<<<1, 96>>>(nullptr); }
+int main(int argc, char**) {
+  if (argc == 2) die();
+  reverse<<<1, 32>>>(nullptr);
+  handler = dump;
+  if (argc == 3) die();
+}
+"""
+        report = self.report(self.write("a.cu", KERNEL + host), status=1)
+        self.assertEqual(blocks(report), [(32, "launch"), (96, "launch")])
+
+    def test_each_check_guards_the_launch(self):
+        host = """#include <cstdlib>
+[[noreturn]] void die(const char*);
+int main(int, char** argv) {
+  int threads = atoi(argv[1]);
+  if (threads < 1) die("few");
+  if (threads > 32) die("many");
+  reverse<<<1, threads>>>(nullptr);
+}
+"""
+        self.assertEqual(max(blocks(self.report(self.write("a.cu", KERNEL + host), status=0))), (32, "launch"))
 
 
 class Coverage(InFolder):

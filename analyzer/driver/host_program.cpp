@@ -51,11 +51,16 @@ public:
     for (const auto& [part, exported] : linkage.exported)
       for (const std::string& name : exported) {
         names.insert(name);
-        for (const std::string& user : neighbours.usersOf(name, sources[part], linkage.hasMain))
-          if (!taken.contains(user) && hasPatternOfOneTaken(user))
+        const std::vector<std::string> users = neighbours.usersOf(name, sources[part], linkage.hasMain);
+        for (const std::string& user : users) {
+          const auto isAlike = [&](const std::string& other) { return neighbours.areOfOnePattern(user, other); };
+          // Where not all can be read, one stands for its like.
+          if (!taken.contains(user) &&
+              (users.size() > MaxParts ? llvm::any_of(taken, isAlike) : isAlike(sources[part])))
             leftOut = name;
           else
             take(user, name, found);
+        }
       }
     for (const std::string& name : linkage.sharedInline) {
       names.insert(name);
@@ -84,10 +89,6 @@ public:
   }
 
 private:
-  bool hasPatternOfOneTaken(const std::string& source) {
-    return llvm::any_of(taken, [&](const std::string& other) { return neighbours.areOfOnePattern(source, other); });
-  }
-
   void take(const std::string& source, const std::string& launcher, std::vector<std::string>& found) {
     if (taken.contains(source)) return;
     if (taken.size() <= MaxParts) found.push_back(*taken.insert(source).first);

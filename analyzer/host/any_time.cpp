@@ -41,11 +41,12 @@ State stateAtAnyTime(Interpreter& host, State state, Origin origin, bool hasUnse
   Memory& memory = host.memory;
   Globals variables = host.references.written();
   if (hasUnseenCode) variables.insert_range(changeableFromOutside(host));
+  variables.remove_if([](const llvm::GlobalValue* variable) { return hasMark(*variable, mark::Settled); });
   // A pointer that never changes may lead to something on the heap that does.
-  for (const llvm::GlobalVariable& variable : host.module.globals())
-    if (!variable.isConstant() && !variables.contains(&variable) && !hasMark(variable, mark::Library))
-      for (const ObjectId object : reachedFrom(memory, state, &variable))
-        if (memory[object].kind == Object::Kind::Heap) memory.forget(state, object, origin);
+  for (const llvm::GlobalValue* variable : host.references.settled())
+    for (const ObjectId object : reachedFrom(memory, state, variable))
+      if (memory[object].kind == Object::Kind::Heap && !hasMark(*variable, mark::Library))
+        memory.forget(state, object, origin);
   for (const llvm::GlobalValue* variable : variables) forgetVariable(host, state, *variable, origin);
   // An earlier call may have left its address anywhere.
   for (const llvm::GlobalValue* variable : variables)

@@ -34,6 +34,7 @@ struct Object {
   const llvm::GlobalValue* global = nullptr;
   Term base = nullptr;     ///< Of a foreign object.
   bool isConstant = false; ///< Or released.
+  bool isSettled = false;  ///< A variable that only its initialiser writes.
   bool onDevice = false;   ///< Kernels can reach it.
   bool escaped = false;
 };

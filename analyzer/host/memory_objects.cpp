@@ -43,6 +43,7 @@ ObjectId Memory::objectOf(const llvm::GlobalValue& global) {
   Object& object = objects.emplace_back(Object{.kind = Kind::Function, .global = own, .isConstant = true});
   if (const auto* variable = dyn_cast<llvm::GlobalVariable>(own)) {
     object.kind = Kind::Global;
+    object.isSettled = variable->hasAttribute(mark::Settled);
     object.onDevice = variable->hasAttribute(mark::Device);
     object.isConstant = variable->isConstant() && !object.onDevice;
     if (variable->hasInitializer()) object.size = layout.getTypeAllocSize(variable->getValueType());

@@ -81,8 +81,8 @@ References::References(const llvm::Module& module, const Globals& launchFunction
     launchers = withReferrers(std::move(launchers));
   }
   for (const llvm::GlobalVariable& variable : module.globals())
-    if (!variable.hasAttribute(mark::Settled) && !variable.isConstant() && mayBeWrittenThrough(variable))
-      writtenVariables.insert(&variable);
+    if (!variable.isConstant() && mayBeWrittenThrough(variable))
+      (variable.hasAttribute(mark::Settled) ? settledVariables : writtenVariables).insert(&variable);
 }
 
 bool References::mayLaunch(const llvm::Instruction& instruction) const {
@@ -108,7 +108,7 @@ const Globals& References::writtenBelow(const llvm::Function& function) {
   const auto [entry, added] = writtenClosures.try_emplace(&function);
   if (added)
     for (const llvm::GlobalValue* global : below(function))
-      if (writtenVariables.contains(global)) entry->second.insert(global);
+      if (writtenVariables.contains(global) || settledVariables.contains(global)) entry->second.insert(global);
   return entry->second;
 }
 

@@ -37,15 +37,18 @@ public:
 
   /// The variables that something may write.
   const Globals& written() const { return writtenVariables; }
+  /// Those that only their initialiser writes. They may still point to something that changes.
+  const Globals& settled() const { return settledVariables; }
   /// What the function names, directly or not.
   const Globals& below(const llvm::Function& function);
-  /// Those of them that are `written`.
+  /// Those of them that are `written` or `settled`.
   const Globals& writtenBelow(const llvm::Function& function);
 
 private:
   Globals byName;
   Globals launchers;
   Globals writtenVariables;
+  Globals settledVariables;
   bool launchPointers = false;
   bool launcherPointers = false;
   std::map<const llvm::Function*, Globals> closures;

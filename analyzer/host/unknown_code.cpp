@@ -156,6 +156,7 @@ Objects reachedFrom(Memory& memory, const State& state, llvm::ArrayRef<const llv
   Objects reached;
   for (const llvm::GlobalValue* variable : variables)
     memory.addReachable(state, memory.addressOf(memory.objectOf(*variable)), reached);
+  reached.remove_if([&](ObjectId object) { return memory[object].isSettled; });
   return reached;
 }
 
@@ -176,7 +177,7 @@ const Globals& changeableFromOutside(Interpreter& host) {
     const bool isVisible =
         variable.hasAttribute(mark::Device) ? variable.hasAttribute(mark::Offered) : !variable.hasLocalLinkage();
     if (isVisible && variable.hasAttribute(mark::Name) && !variable.isConstant() &&
-        !variable.hasAttribute(mark::Settled) && !variable.hasAttribute(mark::Library) && !variable.use_empty())
+        !variable.hasAttribute(mark::Library) && !variable.use_empty())
       variables.insert(&variable);
   }
   for (const llvm::Function& function : host.module)

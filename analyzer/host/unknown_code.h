@@ -29,7 +29,7 @@ void meetOtherThreads(Interpreter& host, State& state);
 /// Adds a state in which the call throws, if anything would catch that.
 void mayThrow(Interpreter& host, State& state, std::vector<State>& thrown);
 
-/// These variables' own objects, and those that they lead to.
+/// These variables' own objects and those that they lead to, but for settled variables.
 llvm::SetVector<ObjectId> reachedFrom(Memory& memory, const State& state,
                                       llvm::ArrayRef<const llvm::GlobalValue*> variables);
 
