@@ -53,6 +53,20 @@ CROWDED = """__global__ void crowd(int* out) {
 }
 void launch(int* out) { crowd<<<1, 256>>>(out); }
 """
+# In each round that is tried, `state` grows by 8, and so looks as if it would soon wrap.
+FLICKER = """__global__ void flicker(const unsigned char* in, int* out) {
+  __shared__ int seen[256];
+  unsigned char state = in[0] & 1;
+  for (int round = 0; round < 20000000; ++round) {
+    if (state == 1) seen[threadIdx.x] = 1;
+    if (in[round] > 7) seen[threadIdx.x] = 3;
+    state ^= 8;
+  }
+  seen[threadIdx.x] = 2;
+  out[threadIdx.x] = seen[0];
+}
+void launch(const unsigned char* in, int* out) { flicker<<<1, 256>>>(in, out); }
+"""
 UNLIMITED = ["--max-steps=99999999999999", "--no-cache"]
 
 
@@ -91,6 +105,11 @@ class LongRuns(InFolder):
         report = self.report("--fixes=none", self.write("a.cu", SEARCH), status=1)
         self.assert_has(report["kernels"][0], status="analysed", samples_cut_short=True)
         self.assertEqual([(f["rule"], f["line"]) for f in report["findings"]], [("smem-missing-barrier", 11)])
+
+    def test_data_that_moves_steadily_by_chance_does_not_shorten_the_skips(self):
+        report = self.report("--fixes=none", self.write("a.cu", FLICKER), status=1)
+        self.assert_has(report["kernels"][0], status="analysed")
+        self.assertEqual({f["rule"] for f in report["findings"]}, {"smem-missing-barrier"})
 
     def test_code_after_nested_loops_on_data_is_run(self):
         report = self.report("--fixes=none", self.write("a.cu", NESTED), status=1)

@@ -14,7 +14,7 @@ struct Followed {
 /// Fills in `sample.tensorBytes` when the kernel has tensor copies.
 observe::RunResult checkedRun(RunCache& cache, simulate::Sample& sample);
 
-/// Takes the same course as that, and sees no faults. It takes about half the time.
+/// Takes the same course as that, and sees no faults.
 observe::RunResult uncheckedRun(RunCache& cache, simulate::Sample& sample);
 
 /// Adds the uses of unwritten bytes to `result`, and compares its racing stores. Unless it `mustFinish`, only

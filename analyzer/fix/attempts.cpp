@@ -62,6 +62,9 @@ bool areAllChangesIn(const Drafts& drafts, const Outline& outline,
   return true;
 }
 
+/// A function that a comment has analysed as a kernel may be called by others.
+bool isKernel(const KernelReport& entry) { return entry.launch || entry.kernel.annotations.empty(); }
+
 const Budget& budgetOf(const Settings& settings) { return settings.fixes == FixEffort::Quick ? Quick : Thorough; }
 
 } // namespace
@@ -97,8 +100,7 @@ Attempts::Owner Attempts::ownerOf(const Location& at) const {
   for (const auto& entry : llvm::make_range(source.outline.statements.lower_bound({at.file}), next))
     if (at < entry.second.end) around = &entry.second;
   for (const KernelReport& entry : file.report.kernels)
-    if (around && entry.kernel.location == around->function && (entry.launch || entry.kernel.annotations.empty()))
-      return entry.kernel.plainName;
+    if (around && entry.kernel.location == around->function && isKernel(entry)) return entry.kernel.plainName;
   return std::nullopt;
 }
 
@@ -112,7 +114,7 @@ bool Attempts::areOfDeviceCode(const Drafts& drafts) const {
 bool Attempts::stayInKernels(const Drafts& drafts) const {
   std::set<Location> kernels;
   for (const KernelReport& entry : file.report.kernels)
-    if (entry.launch || entry.kernel.annotations.empty()) kernels.insert(entry.kernel.location);
+    if (isKernel(entry)) kernels.insert(entry.kernel.location);
   return areAllChangesIn(drafts, source.outline, [&](const Statement& each, unsigned line) {
     return kernels.contains(each.function) && each.function.line < line;
   });

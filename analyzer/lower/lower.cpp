@@ -148,7 +148,7 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Programs want
   mapPeerAddresses(written);
   lowerAssertions(written);
   lowerRemainingCalls(written);
-  auto& compiled = cloneOf(written);
+  llvm::Function* compiled = wanted == Programs::AsWritten ? nullptr : &cloneOf(written);
   if (isPtx) keepToUsedReads(written);
   expandCopies(written, 16, passes);
   passes.run(written, Canonicalise);
@@ -177,20 +177,20 @@ llvm::Expected<LoweredKernel> Lowerer::lower(const Kernel& kernel, Programs want
     lowered.withSharedValues = onFirstUse(StoredValues::Shared);
     lowered.unsliced = onFirstUse(StoredValues::All);
   }
-  const bool countsCost = !lowered.trivial && wanted != Programs::AsWritten;
-  if (countsCost || followsGlobal) {
-    codegen::splitStructCopies(compiled);
-    expandCopies(compiled, 4, passes);
-    (isPtx ? codegen::optimiseAsPtxas : codegen::optimiseAsNvcc)(compiled, *layout, passes);
-    passes.run(compiled, Canonicalise);
+  const bool countsCost = !lowered.trivial && compiled;
+  if (compiled && (countsCost || followsGlobal)) {
+    codegen::splitStructCopies(*compiled);
+    expandCopies(*compiled, 4, passes);
+    (isPtx ? codegen::optimiseAsPtxas : codegen::optimiseAsNvcc)(*compiled, *layout, passes);
+    passes.run(*compiled, Canonicalise);
   }
-  if (countsCost) lowered.asCompiled = decode(compiled, *layout, *places, {.merge = true});
-  if (followsGlobal) {
-    markRestrictedArguments(compiled, kernel);
-    codegen::vectoriseGlobalAccesses(compiled, passes);
-    lowered.withGlobalAccesses = decode(compiled, *layout, *places, {.keepsGlobalAccesses = true});
+  if (countsCost) lowered.asCompiled = decode(*compiled, *layout, *places, {.merge = true});
+  if (compiled && followsGlobal) {
+    markRestrictedArguments(*compiled, kernel);
+    codegen::vectoriseGlobalAccesses(*compiled, passes);
+    lowered.withGlobalAccesses = decode(*compiled, *layout, *places, {.keepsGlobalAccesses = true});
   }
-  compiled.eraseFromParent();
+  if (compiled) compiled->eraseFromParent();
   if (lowered.trivial) return lowered;
   for (const Program* program : {&lowered.asWritten, &lowered.asCompiled})
     if (auto error = program->ops.empty() ? llvm::Error::success() : verify(*program, lowered.arrays))

@@ -125,7 +125,9 @@ public:
     };
     std::for_each(part.choices.rbegin(), part.choices.rend(), add);
     // Most that fail do so without the guards, and that question is the same for every instantiation.
-    const bool mayHold = solver.satisfy(constraints, variables, wanted).has_value();
+    const auto mayHold = [this, constraints, variables, wanted] {
+      return solver.satisfy(constraints, variables, wanted).has_value();
+    };
     std::for_each(guards.rbegin(), guards.rend(), [&](const HostExpression& guard) {
       if (std::ranges::any_of(variablesOf(guard), [&](const auto* each) { return wanted.contains(each); })) add(guard);
     });
@@ -134,7 +136,7 @@ public:
     if (std::ranges::all_of(solver.valuesOf(constraints, part.example),
                             [](Number value) { return value != 0 && !std::isnan(value); }))
       return true;
-    auto found = mayHold ? solver.satisfy(constraints, variables, wanted) : std::nullopt;
+    auto found = mayHold() ? solver.satisfy(constraints, variables, wanted) : std::nullopt;
     if (found) part.example = std::move(*found);
     return found.has_value();
   }
