@@ -53,12 +53,12 @@ CROWDED = """__global__ void crowd(int* out) {
 }
 void launch(int* out) { crowd<<<1, 256>>>(out); }
 """
-# In each round that is tried, `state` grows by 8, and so looks as if it would soon wrap.
+# In each round that is tried, `state` moves by 8, and so looks as if it would soon wrap.
 FLICKER = """__global__ void flicker(const unsigned char* in, int* out) {
   __shared__ int seen[256];
-  unsigned char state = in[0] & 1;
+  unsigned char state = 100 + (in[0] & 1);
   for (int round = 0; round < 20000000; ++round) {
-    if (state == 1) seen[threadIdx.x] = 1;
+    if (state == 101) seen[threadIdx.x] = 1;
     if (in[round] > 7) seen[threadIdx.x] = 3;
     state ^= 8;
   }

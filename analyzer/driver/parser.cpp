@@ -166,20 +166,26 @@ cuda::ParsedFile Parser::parseFirst() {
   if (asked) asked->answer(isHostView ? pack(hostViewIn(std::move(file))) : pack(file));
   std::erase(beforeDeviceCode, nullptr);
   if (file.wasRestarted || file.arrays.empty()) beforeDeviceCode.clear();
-  if (file.errors.empty()) platformHeaders = file.platformHeaders;
+  if (!file.errors.empty()) afterPlatform.reset();
+  platformHeaders = file.platformHeaders;
   return file;
 }
 
-// The first file that is asked for chooses the headers, since it would have had to read them anyway.
+// A file would have had to read its headers anyway. Those of C++ add names only to `std`, and so suit any later file.
 bool Parser::readsAhead(const std::set<std::string>& included) {
-  const auto isIncluded = [&](const std::string& header) { return included.contains(header); };
-  if (afterPlatform && !hasReadAhead && llvm::any_of(platformHeaders, isIncluded)) {
-    std::erase_if(platformHeaders, std::not_fn(isIncluded));
-    hasReadAhead = true;
-    const Reparse request{.unsaved = job.settings.unsaved, .hostViewOf = job.source.path, .readAhead = platformHeaders};
-    if (!afterPlatform->ask(pack(request))) afterPlatform.reset();
-  }
-  return afterPlatform && hasReadAhead && llvm::all_of(platformHeaders, isIncluded);
+  const auto isOfCpp = [](llvm::StringRef header) { return header.find_first_of("./") == llvm::StringRef::npos; };
+  const auto suits = [&](const std::string& header) { return isOfCpp(header) || included.contains(header); };
+  if (!afterPlatform || !llvm::all_of(readAhead, suits)) return false;
+  // Other headers may stand under conditions, so only those count that the first parse has really read.
+  std::vector<std::string> more;
+  llvm::copy_if(included, std::back_inserter(more), isOfCpp);
+  if (readAhead.empty())
+    llvm::copy_if(platformHeaders, std::back_inserter(more),
+                  [&](const std::string& header) { return !isOfCpp(header) && included.contains(header); });
+  std::erase_if(more, [&](const std::string& header) { return !readAhead.insert(header).second; });
+  const Reparse request{.unsaved = job.settings.unsaved, .hostViewOf = job.source.path, .readAhead = more};
+  if (!more.empty() && !afterPlatform->ask(pack(request))) afterPlatform.reset();
+  return afterPlatform && !readAhead.empty();
 }
 
 std::optional<HostView> Parser::parseHostView(const project::Job& other, const Unsaved& unsaved,
@@ -192,8 +198,11 @@ std::optional<HostView> Parser::parseHostView(const project::Job& other, const U
     const auto answer = copy.ask(pack(Reparse{.unsaved = unsaved, .hostViewOf = other.source.path}));
     return answer ? std::optional(unpackHostView(*answer)) : std::nullopt;
   };
-  // A header that comes earlier than the file has it may be what an error is due to.
-  if (auto view = readsAhead(included) ? askOf(*afterPlatform) : std::nullopt; view && !view->hasErrors) return view;
+  if (readsAhead(included)) {
+    if (auto view = askOf(*afterPlatform); view && !view->hasErrors) return view;
+    // The error may be due to a header that has come too early.
+    afterPlatform.reset();
+  }
   return askOf(*beforeFile);
 }
 

@@ -32,7 +32,7 @@ private:
   /// Gives the path of an empty file in memory, which replaces the earlier one.
   std::optional<std::string> newFile();
   void load();
-  /// Gives whether `afterPlatform` has read only headers among these.
+  /// Has `afterPlatform` read what it can of these headers, and gives whether it then suits a file with them.
   bool readsAhead(const std::set<std::string>& included);
   cuda::ParseOptions optionsFor(const Reparse& request) const;
   void prepareFor(const Unsaved& edited);
@@ -48,10 +48,10 @@ private:
   std::optional<int> descriptor;
   // Made at the pauses of the first parse.
   std::unique_ptr<ProcessCopy> beforeFile;
-  std::unique_ptr<ProcessCopy> afterPlatform; ///< The same at first. It then reads `platformHeaders`, for many files.
+  std::unique_ptr<ProcessCopy> afterPlatform; ///< The same at first. It then reads `readAhead`, for many files.
   std::vector<std::unique_ptr<ProcessCopy>> beforeDeviceCode;
   std::vector<std::string> platformHeaders;
-  bool hasReadAhead = false;
+  std::set<std::string> readAhead;
 };
 
 } // namespace smemlint::driver

@@ -96,7 +96,7 @@ struct ParseOptions {
   /// If it gives true, it has changed these options as the place allows, and the parse goes on with them.
   std::function<bool(Pause, ParseOptions&)> pause;
   std::optional<std::string> hostViewOf; ///< The file that is read instead, as if with `HostViewArgument`.
-  std::vector<std::string> readAhead;    ///< Headers that are read in that way, before the same pause comes again.
+  std::vector<std::string> readAhead;    ///< The platform's among them are read in that way, and the pause comes again.
 };
 
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const sources::Project& project,

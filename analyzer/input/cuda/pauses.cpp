@@ -120,11 +120,16 @@ bool Pauses::pauseAt(Pause place) {
 
 void Pauses::readAhead(llvm::ArrayRef<std::string> names) {
   std::string text;
-  for (const std::string& name : names) text += "#include <" + name + ">\n";
-  turnToHost(compiler->getPreprocessor());
+  clang::Preprocessor& preprocessor = compiler->getPreprocessor();
+  for (const std::string& name : names)
+    if (const auto found = preprocessor.LookupFile({}, name, true, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
+                                                   nullptr, nullptr);
+        found && files.isOfPlatform(found->getName()))
+      text += "#include <" + name + ">\n";
+  if (ahead.isInvalid()) turnToHost(preprocessor);
   ahead =
       compiler->getSourceManager().createFileID(llvm::MemoryBuffer::getMemBufferCopy(text), clang::SrcMgr::C_System);
-  compiler->getPreprocessor().EnterSourceFile(ahead, nullptr, {});
+  preprocessor.EnterSourceFile(ahead, nullptr, {});
 }
 
 void Pauses::replaceFile(const std::string& other) {
