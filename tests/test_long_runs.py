@@ -68,6 +68,28 @@ FLICKER = """__global__ void flicker(const unsigned char* in, int* out) {
 void launch(const unsigned char* in, int* out) { flicker<<<1, 256>>>(in, out); }
 """
 UNLIMITED = ["--max-steps=99999999999999", "--no-cache"]
+# Only the first warp gives `sums` any data, and the arrays stay in local memory.
+TILED = """__global__ void tiled(const float* in, float* out) {
+  __shared__ float scores[256];
+  float most[4] = {};
+  int lap[2] = {};
+  for (int round = 0; round < 1000000; ++round) {
+    float sums[4];
+    for (int i = 0; i < 4; ++i) sums[i] = 0;
+    scores[threadIdx.x] = in[round * 256 + threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x < 32)
+      for (int i = 0; i < 4; ++i) sums[i] += scores[32 * i + threadIdx.x];
+    for (int i = 0; i < 4; ++i)
+      if (sums[i] > most[i]) most[i] = sums[i];
+    // more
+    __syncthreads();
+  }
+  if (most[threadIdx.x % 4] > 0) scores[threadIdx.x] = 1;
+  out[threadIdx.x] = scores[0];
+}
+void launch(const float* in, float* out) { tiled<<<1, 256>>>(in, out); }
+"""
 
 
 class LongRuns(InFolder):
@@ -110,6 +132,19 @@ class LongRuns(InFolder):
         report = self.report("--fixes=none", self.write("a.cu", FLICKER), status=1)
         self.assert_has(report["kernels"][0], status="analysed")
         self.assertEqual({f["rule"] for f in report["findings"]}, {"smem-missing-barrier"})
+
+    def test_local_arrays_that_stay_the_same_let_rounds_be_skipped(self):
+        report = self.report("--fixes=none", self.write("a.cu", TILED), status=1)
+        self.assert_has(report["kernels"][0], status="analysed")
+        self.assertEqual([(f["rule"], f["line"]) for f in report["findings"]], [("smem-missing-barrier", 18)])
+
+    def test_counter_in_a_local_array_is_not_sampled_away(self):
+        counts = "for (int i = 0; i < 2; ++i) if (lap[i] == 900) scores[256 + i] = 0;"
+        for step in "lap[threadIdx.x % 2]++;", "lap[threadIdx.x % 2] = round;", "lap[round % 2] = round;":
+            for more in counts + step, step + counts:
+                with self.subTest(more=more):
+                    text = TILED.replace("// more", more).replace("1000000", "2000")
+                    self.assertIn("smem-out-of-bounds", self.rules("--fixes=none", self.write("a.cu", text), status=1))
 
     def test_code_after_nested_loops_on_data_is_run(self):
         report = self.report("--fixes=none", self.write("a.cu", NESTED), status=1)

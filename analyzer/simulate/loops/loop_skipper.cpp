@@ -51,7 +51,8 @@ void abandonWatch(Machine& machine, Warp& warp, uint64_t wish = 1) {
     return;
   }
   schedule.spacing *= 2;
-  if (schedule.succeeded || schedule.guesses == GuessedPeriods.size()) return;
+  // No period is long enough for data to repeat.
+  if (schedule.succeeded || watch->storesNewData || schedule.guesses == GuessedPeriods.size()) return;
   if (const uint32_t longer = std::lcm(schedule.period, GuessedPeriods[schedule.guesses++]); longer <= MaxPeriod)
     schedule.period = longer;
 }
@@ -107,8 +108,15 @@ void skipPeriods(Machine& machine, std::span<const Watcher> watchers) {
 void endPeriod(Machine& machine, Warp& warp, Split& split) {
   LoopWatch& watch = *warp.watch;
   const bool proves = watch.strides.has_value();
+  LoopSchedule& schedule = machine.schedules[watch.edge->loop];
+  if (watch.locals && watch.locals->isRefuted()) {
+    schedule.trustsLocals = false;
+    ++schedule.version;
+    return warp.watch.reset();
+  }
   if (!proves) {
     watch.strides.emplace(machine.program.slots);
+    if (schedule.trustsLocals && mayLoseValues(machine, watch)) watch.locals.emplace();
     machine.bus.emit(event::PeriodStart{warp});
   }
   for (size_t index = 0; index < watch.variables.size(); ++index) {
@@ -166,15 +174,25 @@ Stride deciderOfAccess(const Machine& machine, const At& at, LoopWatch& watch, S
                ? Stride()
                : Stride::unknown(CacheLineBytes / std::gcd(source.step % CacheLineBytes, CacheLineBytes));
   }
+  SteadyLocals* locals = access.mayBeLocal && watch.locals ? &*watch.locals : nullptr;
   for (const Part& part : access.parts) {
     if (at.op.code == Opcode::Store) {
+      const bool isInvariant = strides.of(part.slot, lanes).isInvariant();
       watch.storesValues |= strict;
-      if (strict && !(address.isInvariant() && strides.of(part.slot, lanes).isInvariant())) return Stride::unknown();
+      if (strict && !(address.isInvariant() && isInvariant)) {
+        watch.storesNewData = !isInvariant && (at.warp.registers.unknowns(part.slot) & unknown::Data) != 0;
+        return Stride::unknown();
+      }
+      if (locals && address.isInvariant())
+        locals->store(machine.program, at, part, isInvariant);
+      else if (locals)
+        locals->storeAnywhere();
       continue;
     }
     if (at.op.code == Opcode::Atomic && strict) return Stride::unknown();
     watch.loadsValues |= strict;
-    const bool repeats = at.op.code == Opcode::Load && address.isInvariant() && (strict || !writable);
+    const bool repeats = at.op.code == Opcode::Load && address.isInvariant() &&
+                         (strict || !writable || (!shared && locals && locals->load(machine.program, at, part)));
     strides.set(part.slot, lanes, repeats ? Stride() : Stride::unknown(address.wish));
   }
   return {};

@@ -1,6 +1,7 @@
 // What a warp learns while it tries to show that a loop is periodic.
 #pragma once
 
+#include "analyzer/simulate/loops/steady_locals.h"
 #include "analyzer/simulate/loops/strides.h"
 
 namespace smemlint::simulate {
@@ -14,6 +15,7 @@ struct LoopSchedule {
   uint32_t version = 0; ///< Counts its changes, each of which ends the tries under way.
   unsigned guesses = 0;
   bool succeeded = false;
+  bool trustsLocals = true;   ///< No try has been refuted by a store to local memory.
   bool samplesRounds = false; ///< The run is long, so rounds that differ only by sampled data count as alike.
 };
 
@@ -35,11 +37,13 @@ struct LoopWatch {
 
   // The rest is filled in the second period.
   std::optional<Strides> strides;
+  std::optional<SteadyLocals> locals; ///< Where the values in memory may be lost.
   uint64_t steps = 0;
   uint32_t site = 0; ///< Some place in the loop.
   bool meetsBlock = false;
   bool loadsValues = false; ///< From memory that the kernel can write.
   bool storesValues = false;
+  bool storesNewData = false;
   bool samplesRounds = false; ///< As in its schedule.
   bool losesRounds = false;   ///< They do differ.
 };
