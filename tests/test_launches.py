@@ -36,6 +36,17 @@ class AcrossFiles(InFolder):
             self.assertEqual(blocks(report), [(96, "launch")])
             self.assert_has(report["findings"][0], rule="smem-missing-barrier", severity="error")
 
+    def test_caller_gets_the_flags_of_its_host_compiler(self):
+        self.write("app/sizes/size.h", "#define THREADS (WARPS * 32)\n")
+        for caller, compiler in ("main.cpp", "g++ -std=c++14"), ("main.c", "gcc -std=gnu11"):
+            with self.subTest(compiler=compiler):
+                self.write("app/main.cpp", "")
+                self.write(f"app/{caller}", '#include <size.h>\n' + MAIN.replace("nullptr, 96", "0, THREADS"))
+                commands = {"gpu/kernel.cu": "nvcc -DWARPS=1", caller: f"{compiler} -DWARPS=3 -Iinclude -Isizes"}
+                entries = [{"directory": ".", "file": f, "command": f"{c} -c {f}"} for f, c in commands.items()]
+                self.write("app/compile_commands.json", json.dumps(entries))
+                self.assertEqual(blocks(self.report("app/gpu/kernel.cu", status=1)), [(96, "launch")])
+
     def test_kernel_is_launched_from_another_file(self):
         self.write("app/gpu/kernel.cu", KERNEL)
         self.write("app/main.cpp", "")
@@ -63,11 +74,12 @@ class AcrossFiles(InFolder):
         self.write("app/gpu/kernel.cu", instance)
         self.assertEqual(blocks(self.lint_beside_huge(instance.replace("64", "32"), status=0)), [(64, "launch")])
 
-    def test_callers_that_only_instantiate_a_header_leave_room_for_others(self):
+    def test_callers_that_only_instantiate_a_header_are_read_after_the_others(self):
         self.write("app/all.h", '#include "run.h"\ntemplate <int N> void start() { run(nullptr, N); }\n')
-        for threads in range(1, 21):
+        for threads in range(10, 30):
             self.write(f"app/instance{threads}.cpp", f'#include "all.h"\ntemplate void start<{threads}>();\n')
-        self.assertIn((96, "launch"), blocks(self.report("app/gpu/kernel.cu", status=1)))
+        found = blocks(self.report("app/gpu/kernel.cu", status=1))
+        self.assertLessEqual({(threads, "launch") for threads in (*range(10, 21), 96)}, set(found))
 
     def test_namesake_of_a_static_kernel_is_not_parsed(self):
         self.write("app/gpu/kernel.cu", "static " + SAFE + "int main() { reverse<<<1, 64>>>(nullptr); }\n")

@@ -91,24 +91,17 @@ class Resuming(InFolder):
         self.assertEqual(report["kernels"][0]["block"][0], 96)
         self.assertIn("__syncthreads", report["findings"][0]["fixes"][0]["edits"][0]["text"])
 
-    def test_other_files_share_the_headers_that_they_all_include(self):
-        options = [*program.BUNDLED, "--no-cache", "--fixes=none"]
+    def test_other_file_s_code_does_not_see_the_headers_that_follow_it(self):
         self.write("app/Makefile", "")
-        own = "#include <bitset>\nint one();\nint two();\nint three();\n" + KERNEL
-        self.write("app/a.cu", own + MAIN.replace("width()", "one()"))
-        for name in "one", "two", "three":
-            self.write(f"app/{name}.cpp", f"#include <bitset>\nint {name}() {{ return 48; }}\n")
-        with_one = self.readings_of("/bitset", *options, "app/a.cu")
-        self.write("app/a.cu", own + MAIN.replace("width()", "one() + two() + three()"))
-        self.assertEqual(self.readings_of("/bitset", *options, "app/a.cu"), with_one)
-        self.assertEqual(self.report("app/a.cu", status=1)["kernels"][0]["block"][0], 144)
-
-    def test_other_file_may_use_a_name_before_a_shared_header_declares_it(self):
-        self.write("app/Makefile", "")
-        text = "static int timerclear(int n) { return n; }\n"
-        self.write("app/width.cpp", text + "int width() { return timerclear(96); }\n#include <sys/time.h>\n")
-        report = self.report(self.write("app/a.cu", "#include <sys/time.h>\nint width();\n" + KERNEL + MAIN), status=1)
-        self.assert_has(report["kernels"][0], block=[96, 1, 1], block_from="launch")
+        headers = "#include <algorithm>\n#include <sys/param.h>\n"
+        for early in (
+            "#ifndef NBBY\n#define NBBY 96\n#endif\nint width() { return NBBY; }\n",
+            "using namespace std;\nint clamp(long, long, long) { return 96; }\nint width() { return clamp(1, 2, 3); }\n",
+        ):
+            with self.subTest(early=early):
+                self.write("app/width.cpp", early + headers)
+                report = self.report(self.write("app/a.cu", headers + "int width();\n" + KERNEL + MAIN), status=1)
+                self.assert_has(report["kernels"][0], block=[96, 1, 1], block_from="launch")
 
     def test_other_file_is_read_as_the_host_compiler_would(self):
         self.write("app/Makefile", "")

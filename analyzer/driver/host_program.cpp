@@ -51,16 +51,11 @@ public:
     for (const auto& [part, exported] : linkage.exported)
       for (const std::string& name : exported) {
         names.insert(name);
-        const std::vector<std::string> users = neighbours.usersOf(name, sources[part], linkage.hasMain);
-        for (const std::string& user : users) {
-          const auto isAlike = [&](const std::string& other) { return neighbours.areOfOnePattern(user, other); };
-          // Where not all can be read, one stands for its like.
-          if (!taken.contains(user) &&
-              (users.size() > MaxParts ? llvm::any_of(taken, isAlike) : isAlike(sources[part])))
+        for (const std::string& user : distinctFirst(neighbours.usersOf(name, sources[part], linkage.hasMain)))
+          if (!taken.contains(user) && neighbours.areOfOnePattern(user, sources[part]))
             leftOut = name;
           else
             take(user, name, found);
-        }
       }
     for (const std::string& name : linkage.sharedInline) {
       names.insert(name);
@@ -89,6 +84,19 @@ public:
   }
 
 private:
+  /// Where not all can be read, files of one pattern must not crowd out the others.
+  std::vector<std::string> distinctFirst(const std::vector<std::string>& users) {
+    if (users.size() <= MaxParts) return users;
+    std::vector<std::string> distinct;
+    std::vector<std::string> rest;
+    for (const std::string& user : users) {
+      const auto isAlike = [&](const std::string& other) { return neighbours.areOfOnePattern(user, other); };
+      (llvm::any_of(distinct, isAlike) ? rest : distinct).push_back(user);
+    }
+    llvm::append_range(distinct, rest);
+    return distinct;
+  }
+
   void take(const std::string& source, const std::string& launcher, std::vector<std::string>& found) {
     if (taken.contains(source)) return;
     if (taken.size() <= MaxParts) found.push_back(*taken.insert(source).first);
@@ -103,15 +111,14 @@ private:
 
 } // namespace
 
-HostLinker::HostLinker(const project::Job& job, const sources::Project& project, Parser* parser)
+HostLinker::HostLinker(const project::Job& job, const sources::Project& project, const Parser* parser)
     : job(job), project(project), parser(parser), neighbours(job.source.path, job.settings.unsaved),
       databases(job.settings.database), hostJob(withHostView(job)) {}
 
 std::optional<project::Job> HostLinker::jobFor(const std::string& source) {
-  auto flags = llvm::expectedToOptional(databases.flagsFor(source));
-  auto command = flags
-                     ? llvm::expectedToOptional(cuda::compileCommand(job.settings, flags->front(), job.configuredFlags))
-                     : std::nullopt;
+  auto flags = llvm::expectedToOptional(databases.hostFlagsFor(source));
+  auto command =
+      flags ? llvm::expectedToOptional(cuda::compileCommand(job.settings, *flags, job.configuredFlags)) : std::nullopt;
   if (!command) return std::nullopt;
   for (const std::string& flag : job.command.chosen) command->choose(flag);
   return withHostView({.source = {project::displayPath(source, job.source.path), job.source.folder},
@@ -119,23 +126,19 @@ std::optional<project::Job> HostLinker::jobFor(const std::string& source) {
                        .settings = job.settings});
 }
 
-std::optional<HostView> HostLinker::resumedWith(const project::Job& other, const Unsaved& unsaved) {
-  if (!parser) return std::nullopt;
-  return parser->parseHostView(other, unsaved, neighbours.namesIncludedBy(sources::realPathOf(other.source.path)));
-}
-
-const HostView& HostLinker::partOf(const std::string& source, const Unsaved& unsaved) {
+const HostLinker::Part& HostLinker::partOf(const std::string& source, const Unsaved& unsaved) {
   const auto [entry, added] = parts.try_emplace(source);
-  HostView& part = entry->second;
+  Part& part = entry->second;
   const auto own = added || sources::isAnyEdited(part.dependencies.contents, unsaved) ? jobFor(source) : std::nullopt;
   if (!own) return part;
   const auto cached = job.settings.cacheFolder ? std::optional(project::CacheEntry::ofHostCode(*own)) : std::nullopt;
   if (auto stored = cached ? cached->load(project, unsaved) : std::nullopt)
     return part = {std::move(stored->value), std::move(stored->dependencies)};
-  auto resumed = resumedWith(*own, unsaved);
-  part = resumed ? std::move(*resumed)
-                 : hostViewIn(cuda::parse(own->source.path, own->command.arguments, project,
-                                          {.unsaved = unsaved, .skipsKernels = true, .limits = job.settings.limits}));
+  auto parsed = parser ? parser->parseHostView(*own, unsaved) : std::nullopt;
+  if (!parsed)
+    parsed = cuda::parse(own->source.path, own->command.arguments, project,
+                         {.unsaved = unsaved, .skipsKernels = true, .limits = job.settings.limits});
+  part = {parsed->host ? host::bitcodeOf(*parsed->host) : "", std::move(parsed->dependencies)};
   if (cached) cached->store(part.bitcode, part.dependencies);
   return part;
 }
@@ -145,10 +148,10 @@ std::string HostLinker::ownHostView(const Unsaved& unsaved, Dependencies& depend
   const bool repeats = hostParser.has_value();
   if (!repeats) hostParser.emplace(hostJob, project);
   if (repeats || job.settings.expectsEdits) hostParser->precompile(job.settings.expectsEdits);
-  auto view = job.settings.expectsEdits ? std::nullopt : resumedWith(hostJob, unsaved);
-  if (!view) view = hostViewIn(hostParser->parse({unsaved}));
-  dependencies.add(view->dependencies);
-  return std::move(view->bitcode);
+  auto parsed = parser && !job.settings.expectsEdits ? parser->parseHostView(hostJob, unsaved) : std::nullopt;
+  if (!parsed) parsed = hostParser->parse({unsaved});
+  dependencies.add(parsed->dependencies);
+  return parsed->host ? host::bitcodeOf(*parsed->host) : "";
 }
 
 uint64_t HostLinker::digestOf(const std::set<std::string>& names) {
@@ -197,7 +200,7 @@ void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
       found = host::findLaunches(*linked, program);
     }
     for (const std::string& source : more) {
-      const HostView& part = partOf(source, unsaved);
+      const Part& part = partOf(source, unsaved);
       file.dependencies.add(part.dependencies);
       bitcodes.push_back(part.bitcode);
       sources.push_back(source);

@@ -10,7 +10,7 @@ namespace smemlint::driver {
 class HostLinker {
 public:
   /// `parser` has parsed the file, and may spare the other parses CUDA's headers.
-  HostLinker(const project::Job& job, const sources::Project& project, Parser* parser = nullptr);
+  HostLinker(const project::Job& job, const sources::Project& project, const Parser* parser = nullptr);
 
   /// Also adds what it has read to the file's dependencies.
   void addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved);
@@ -23,19 +23,24 @@ public:
   uint64_t digestOf(const std::set<std::string>& names);
 
 private:
-  std::optional<HostView> resumedWith(const project::Job& other, const Unsaved& unsaved);
+  /// Another file's host IR.
+  struct Part {
+    std::string bitcode; ///< Empty if it gave none.
+    Dependencies dependencies;
+  };
+
   std::string ownHostView(const Unsaved& unsaved, Dependencies& dependencies);
   std::optional<project::Job> jobFor(const std::string& source);
-  const HostView& partOf(const std::string& source, const Unsaved& unsaved);
+  const Part& partOf(const std::string& source, const Unsaved& unsaved);
 
   const project::Job& job;
   const sources::Project& project;
-  Parser* parser;
+  const Parser* parser;
   sources::Neighbours neighbours;
   cuda::Databases databases;
   project::Job hostJob;
   std::optional<Parser> hostParser;
-  std::map<std::string, HostView> parts;
+  std::map<std::string, Part> parts;
   std::map<std::string, std::string> writtenByHost; ///< Each variable's `mark::HostWrites`.
 };
 

@@ -88,13 +88,6 @@ std::string bytesOf(const Packed& packed) {
 std::string pack(const Reparse& request) { return bytesOf(request); }
 Reparse unpackReparse(const std::string& bytes) { return Packed::from_cbor(bytes).get<Reparse>(); }
 
-HostView hostViewIn(cuda::ParsedFile file) {
-  return {file.host ? host::bitcodeOf(*file.host) : "", std::move(file.dependencies), !file.errors.empty()};
-}
-
-std::string pack(const HostView& view) { return bytesOf(view); }
-HostView unpackHostView(const std::string& bytes) { return Packed::from_cbor(bytes).get<HostView>(); }
-
 std::string pack(const StoredPreamble& stored) { return bytesOf(stored); }
 StoredPreamble unpackPreamble(const std::string& bytes) { return Packed::from_cbor(bytes).get<StoredPreamble>(); }
 

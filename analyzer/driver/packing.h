@@ -11,7 +11,6 @@ struct Reparse {
   bool outline = false;
   cuda::HostCode hostCode = cuda::HostCode::Generated;
   std::optional<std::string> hostViewOf;
-  std::vector<std::string> readAhead;
 };
 
 std::string pack(const Reparse& request);
@@ -20,17 +19,6 @@ Reparse unpackReparse(const std::string& bytes);
 /// Without the launches, which a parse leaves empty.
 std::string pack(const cuda::ParsedFile& file);
 cuda::ParsedFile unpackParsedFile(const std::string& bytes);
-
-/// All that is kept of a file that is read as the host compiler reads it.
-struct HostView {
-  std::string bitcode; ///< Empty if it gave none.
-  Dependencies dependencies;
-  bool hasErrors = false;
-};
-
-HostView hostViewIn(cuda::ParsedFile file);
-std::string pack(const HostView& view);
-HostView unpackHostView(const std::string& bytes);
 
 /// How a preamble's attachment in the cache is checked and expanded.
 struct StoredPreamble {

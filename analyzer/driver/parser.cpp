@@ -136,74 +136,37 @@ cuda::ParsedFile Parser::parseFirst() {
   const bool seeksFixes = job.settings.fixes != FixEffort::None;
   cuda::ParseOptions options = optionsFor({.unsaved = job.settings.unsaved, .outline = seeksFixes});
   std::unique_ptr<ProcessCopy> asked;
-  bool isHostView = false;
-  const auto leaveCopy = [&](std::unique_ptr<ProcessCopy>& kept) {
-    auto copy = asked ? nullptr : ProcessCopy::make();
-    (copy && copy->isAsked() ? asked : kept) = std::move(copy);
-  };
   options.pause = [&](cuda::Pause place, cuda::ParseOptions& current) {
-    if (asked) {
-      asked->takeOver();
-    } else if (place == cuda::Pause::BeforeFile) {
-      leaveCopy(beforeFile);
-      leaveCopy(afterPlatform);
-    } else if (seeksFixes) {
-      leaveCopy(beforeDeviceCode.emplace_back());
+    auto copy = place == cuda::Pause::BeforeFile || seeksFixes ? ProcessCopy::make() : nullptr;
+    if (!copy) return false;
+    const std::optional<std::string>& question = copy->question();
+    if (!question) {
+      (place == cuda::Pause::BeforeFile ? beforeFile : beforeDeviceCode.emplace_back()) = std::move(copy);
+      return false;
     }
-    if (!asked) return false;
-    Reparse request = unpackReparse(asked->question());
+    Reparse request = unpackReparse(*question);
     current.unsaved = std::move(request.unsaved);
     current.outlines = request.outline;
     current.hostCode = request.hostCode;
     current.hostViewOf = std::move(request.hostViewOf);
-    current.readAhead = std::move(request.readAhead);
-    isHostView = current.hostViewOf.has_value();
     current.skipsKernels = current.hostViewOf.value_or(job.source.path) != job.source.path;
     if (current.skipsKernels) current.traced = {};
+    asked = std::move(copy);
     return true;
   };
   cuda::ParsedFile file = cuda::parse(job.source.path, job.command.arguments, project, std::move(options));
-  if (asked) asked->answer(isHostView ? pack(hostViewIn(std::move(file))) : pack(file));
-  std::erase(beforeDeviceCode, nullptr);
+  if (asked) asked->answer(pack(file));
   if (file.wasRestarted || file.arrays.empty()) beforeDeviceCode.clear();
-  if (!file.errors.empty()) afterPlatform.reset();
-  platformHeaders = file.platformHeaders;
   return file;
 }
 
-// A file would have had to read its headers anyway. Those of C++ add names only to `std`, and so suit any later file.
-bool Parser::readsAhead(const std::set<std::string>& included) {
-  const auto isOfCpp = [](llvm::StringRef header) { return header.find_first_of("./") == llvm::StringRef::npos; };
-  const auto suits = [&](const std::string& header) { return isOfCpp(header) || included.contains(header); };
-  if (!afterPlatform || !llvm::all_of(readAhead, suits)) return false;
-  // Other headers may stand under conditions, so only those count that the first parse has really read.
-  std::vector<std::string> more;
-  llvm::copy_if(included, std::back_inserter(more), isOfCpp);
-  if (readAhead.empty())
-    llvm::copy_if(platformHeaders, std::back_inserter(more),
-                  [&](const std::string& header) { return !isOfCpp(header) && included.contains(header); });
-  std::erase_if(more, [&](const std::string& header) { return !readAhead.insert(header).second; });
-  const Reparse request{.unsaved = job.settings.unsaved, .hostViewOf = job.source.path, .readAhead = more};
-  if (!more.empty() && !afterPlatform->ask(pack(request))) afterPlatform.reset();
-  return afterPlatform && !readAhead.empty();
-}
-
-std::optional<HostView> Parser::parseHostView(const project::Job& other, const Unsaved& unsaved,
-                                              const std::set<std::string>& included) {
+std::optional<cuda::ParsedFile> Parser::parseHostView(const project::Job& other, const Unsaved& unsaved) const {
   if (!beforeFile || llvm::ArrayRef(other.command.arguments).drop_back() != llvm::ArrayRef(job.command.arguments))
     return std::nullopt;
   // The copy has read the file's own text.
   if (unsaved != job.settings.unsaved) return std::nullopt;
-  const auto askOf = [&](const ProcessCopy& copy) {
-    const auto answer = copy.ask(pack(Reparse{.unsaved = unsaved, .hostViewOf = other.source.path}));
-    return answer ? std::optional(unpackHostView(*answer)) : std::nullopt;
-  };
-  if (readsAhead(included)) {
-    if (auto view = askOf(*afterPlatform); view && !view->hasErrors) return view;
-    // The error may be due to a header that has come too early.
-    afterPlatform.reset();
-  }
-  return askOf(*beforeFile);
+  const auto answer = beforeFile->ask(pack(Reparse{.unsaved = unsaved, .hostViewOf = other.source.path}));
+  return answer ? std::optional(unpackParsedFile(*answer)) : std::nullopt;
 }
 
 cuda::ParsedFile Parser::parseEdited(const Reparse& request) {

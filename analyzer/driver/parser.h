@@ -22,9 +22,7 @@ public:
   /// Parses the job's own text, and prepares for the two below.
   cuda::ParsedFile parseFirst();
   /// Resumes the first parse with another job's file, or with the host's view of its own. Nothing if it cannot.
-  /// `included` has the names that the directives of that file and its headers give.
-  std::optional<HostView> parseHostView(const project::Job& other, const Unsaved& unsaved,
-                                        const std::set<std::string>& included);
+  std::optional<cuda::ParsedFile> parseHostView(const project::Job& other, const Unsaved& unsaved) const;
   /// Resumes the first parse from before the edits, or else precompiles what comes before the first edited header.
   cuda::ParsedFile parseEdited(const Reparse& request);
 
@@ -32,8 +30,6 @@ private:
   /// Gives the path of an empty file in memory, which replaces the earlier one.
   std::optional<std::string> newFile();
   void load();
-  /// Has `afterPlatform` read what it can of these headers, and gives whether it then suits a file with them.
-  bool readsAhead(const std::set<std::string>& included);
   cuda::ParseOptions optionsFor(const Reparse& request) const;
   void prepareFor(const Unsaved& edited);
   void precompileUpTo(unsigned lines);
@@ -48,10 +44,7 @@ private:
   std::optional<int> descriptor;
   // Made at the pauses of the first parse.
   std::unique_ptr<ProcessCopy> beforeFile;
-  std::unique_ptr<ProcessCopy> afterPlatform; ///< The same at first. It then reads `readAhead`, for many files.
   std::vector<std::unique_ptr<ProcessCopy>> beforeDeviceCode;
-  std::vector<std::string> platformHeaders;
-  std::set<std::string> readAhead;
 };
 
 } // namespace smemlint::driver

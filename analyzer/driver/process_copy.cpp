@@ -52,8 +52,8 @@ void ProcessCopy::serve() {
   for (char ring = 0; RetryAfterSignal(-1, recv, bell, &ring, 1, 0) == 1;) {
     const int worker = project::forkSilentHelper();
     if (worker == 0) {
-      asked = take().value_or("");
-      if (!isAsked()) break;
+      asked = take();
+      if (!asked) break;
       return project::keepHelperToLimits();
     }
     Ending ending;
@@ -79,13 +79,6 @@ std::optional<std::string> ProcessCopy::ask(const std::string& text) const {
     return std::nullopt;
   project::chargeTimeOfHelper(ending.usage);
   return ending.status == 0 ? take() : std::nullopt;
-}
-
-void ProcessCopy::takeOver() {
-  Ending ending{.status = 0};
-  getrusage(RUSAGE_SELF, &ending.usage);
-  send(bell, &ending, sizeof ending, MSG_NOSIGNAL);
-  serve();
 }
 
 void ProcessCopy::answer(const std::string& text) const { _exit(put(text) ? 0 : 1); }

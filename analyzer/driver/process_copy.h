@@ -9,7 +9,7 @@ namespace smemlint::driver {
 
 class ProcessCopy {
 public:
-  /// Gives null if the system refuses. It returns again for each question, in a process of its own that `isAsked`
+  /// Gives null if the system refuses. It returns again for each question, in a process of its own that `question`
   /// tells from the original. That process must end with `answer`.
   static std::unique_ptr<ProcessCopy> make();
   ProcessCopy(const ProcessCopy&) = delete;
@@ -18,11 +18,8 @@ public:
   /// Nothing if the copy has failed.
   std::optional<std::string> ask(const std::string& text) const;
 
-  bool isAsked() const { return !asked.empty(); }
-  const std::string& question() const { return asked; }
+  const std::optional<std::string>& question() const { return asked; }
   [[noreturn]] void answer(const std::string& text) const;
-  /// Instead of answering, takes the copy's place. It returns for each later question, as `make` does.
-  void takeOver();
 
 private:
   ProcessCopy() = default;
@@ -33,7 +30,7 @@ private:
   int box = -1;  ///< A file in memory that holds the latest question or answer.
   int bell = -1; ///< A socket by which each side says that it has filled the box.
   int process = -1;
-  std::string asked;
+  std::optional<std::string> asked;
 };
 
 } // namespace smemlint::driver

@@ -23,16 +23,6 @@ public:
     return true; // Carry on without it: the kernels may not need it.
   }
 
-  void InclusionDirective(clang::SourceLocation at, const clang::Token& /*directive*/, llvm::StringRef name,
-                          bool /*isAngled*/, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef found,
-                          llvm::StringRef /*folder*/, llvm::StringRef /*relative*/, const clang::Module* /*module*/,
-                          bool /*isImported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
-    auto& names = compilation.file.platformHeaders;
-    if (found && !sources.isInSystemHeader(at) && !sources.isWrittenInBuiltinFile(at) &&
-        !llvm::is_contained(names, name) && compilation.sources().isOfPlatform(found->getName()))
-      names.push_back(name.str());
-  }
-
   void FileChanged(clang::SourceLocation at, FileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
                    clang::FileID /*previous*/) override {
     if (reason == ExitFile) return;

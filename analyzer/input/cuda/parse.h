@@ -42,8 +42,6 @@ struct ParsedFile {
   SourceIndex index;
   Outline outline;
   std::vector<std::string> missingHeaders;
-  std::vector<std::string>
-      platformHeaders; ///< The toolkit's and C++'s that the user's code includes, as it names them.
   std::vector<Related> errors;
   std::vector<Related> refused; ///< Of PTX, as in `FileReport`.
   Dependencies dependencies;
@@ -73,7 +71,7 @@ struct Preamble {
 constexpr const char* HostViewArgument = "-D__SMEMLINT_HOST__";
 
 enum class Pause : uint8_t {
-  BeforeFile,       ///< None of the user's text has been read, so `hostViewOf` or `readAhead` may be set.
+  BeforeFile,       ///< Only CUDA's own headers have been read, so `hostViewOf` may be set.
   BeforeDeviceCode, ///< `unsaved` may change. A change to text that has been read is a fatal error.
 };
 
@@ -96,7 +94,6 @@ struct ParseOptions {
   /// If it gives true, it has changed these options as the place allows, and the parse goes on with them.
   std::function<bool(Pause, ParseOptions&)> pause;
   std::optional<std::string> hostViewOf; ///< The file that is read instead, as if with `HostViewArgument`.
-  std::vector<std::string> readAhead;    ///< The platform's among them are read in that way, and the pause comes again.
 };
 
 ParsedFile parse(const std::string& path, const std::vector<std::string>& arguments, const sources::Project& project,

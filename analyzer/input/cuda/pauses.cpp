@@ -21,13 +21,6 @@ void fillWith(llvm::MutableArrayRef<char> buffer, StringRef text) {
   llvm::copy(end, buffer.end() - end.size());
 }
 
-/// This is all that the forced includes do differently for the host.
-void turnToHost(clang::Preprocessor& preprocessor) {
-  const auto at = preprocessor.getSourceManager().getLocForEndOfFile(preprocessor.getPredefinesFileID());
-  preprocessor.appendMacroDirective(preprocessor.getIdentifierInfo("__CUDA_ARCH__"),
-                                    new (preprocessor.getPreprocessorAllocator()) clang::UndefMacroDirective(at));
-}
-
 } // namespace
 
 class Pauses::Watcher : public clang::PPCallbacks {
@@ -44,8 +37,6 @@ public:
       hash = pauses.dependencies.contents[pauses.path];
     } else if (previous == preprocessor.getPredefinesFileID() && file == sources.getMainFileID()) {
       if (!hasUserHeaders) pauses.pauseAt(Pause::BeforeFile);
-    } else if (reason == LexedFileChangeReason::ExitFile && previous == pauses.ahead) {
-      pauses.pauseAt(Pause::BeforeFile);
     } else if (reason == LexedFileChangeReason::EnterFile && entry) {
       hasUserHeaders |= !clang::SrcMgr::isSystem(kind) && !pauses.files.isOfPlatform(entry->getName());
       // The file that has replaced it includes it.
@@ -104,12 +95,7 @@ bool Pauses::pauseAt(Pause place) {
   isOver = true;
   compiler->getFrontendOpts().DisableFree = 1;
   dependencies.contents.erase(path);
-  if (!options.readAhead.empty())
-    readAhead(options.readAhead);
-  else if (options.hostViewOf)
-    replaceFile(*options.hostViewOf);
-  else
-    replaceRestOfFile();
+  options.hostViewOf ? replaceFile(*options.hostViewOf) : replaceRestOfFile();
   if (options.hostCode == HostCode::Skipped)
     std::erase_if(compiler->getSema().PendingInstantiations, [](const auto& pending) {
       const clang::FunctionDecl* function = pending.first->getAsFunction();
@@ -118,26 +104,15 @@ bool Pauses::pauseAt(Pause place) {
   return true;
 }
 
-void Pauses::readAhead(llvm::ArrayRef<std::string> names) {
-  std::string text;
-  clang::Preprocessor& preprocessor = compiler->getPreprocessor();
-  for (const std::string& name : names)
-    if (const auto found = preprocessor.LookupFile({}, name, true, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
-                                                   nullptr, nullptr);
-        found && files.isOfPlatform(found->getName()))
-      text += "#include <" + name + ">\n";
-  if (ahead.isInvalid()) turnToHost(preprocessor);
-  ahead =
-      compiler->getSourceManager().createFileID(llvm::MemoryBuffer::getMemBufferCopy(text), clang::SrcMgr::C_System);
-  preprocessor.EnterSourceFile(ahead, nullptr, {});
-}
-
 void Pauses::replaceFile(const std::string& other) {
   clang::Preprocessor& preprocessor = compiler->getPreprocessor();
   clang::SourceManager& sources = compiler->getSourceManager();
   const auto entry = compiler->getFileManager().getOptionalFileRef(other);
   if (!entry) llvm::reportFatalInternalError("the other file cannot be read");
-  if (ahead.isInvalid()) turnToHost(preprocessor);
+  // This is all that the forced includes do differently for the host.
+  preprocessor.appendMacroDirective(preprocessor.getIdentifierInfo("__CUDA_ARCH__"),
+                                    new (preprocessor.getPreprocessorAllocator()) clang::UndefMacroDirective(
+                                        sources.getLocForEndOfFile(preprocessor.getPredefinesFileID())));
   preprocessor.markIncluded(*entry);
   lexer->seek(buffer.size(), true);
   sources.setMainFileID(sources.createFileID(*entry, {}, clang::SrcMgr::C_User));

@@ -28,7 +28,6 @@ private:
   /// Gives true where the parse goes on with other text.
   bool pauseAt(Pause place);
   void replaceRestOfFile();
-  void readAhead(llvm::ArrayRef<std::string> names);
   void replaceFile(const std::string& other);
 
   ParseOptions& options;
@@ -40,7 +39,6 @@ private:
   unsigned lastLine = 0;
   clang::CompilerInstance* compiler = nullptr;
   clang::Lexer* lexer = nullptr; ///< Of the main file.
-  clang::FileID ahead;           ///< It includes the headers that are read ahead.
   unsigned headers = 0;
   bool isOver = false;
 };

@@ -119,14 +119,6 @@ const std::set<std::string>& Neighbours::withHeaders(const std::string& path) {
   return source.withHeaders.emplace(std::move(found));
 }
 
-std::set<std::string> Neighbours::namesIncludedBy(const std::string& source) {
-  sources();
-  std::set<std::string> names;
-  for (const std::string& path : withHeaders(source))
-    names.insert(symbolsOf(path).includes.begin(), symbolsOf(path).includes.end());
-  return names;
-}
-
 bool Neighbours::has(const std::string& source, llvm::StringSet<> Symbols::* list, const std::string& name) {
   return llvm::any_of(withHeaders(source),
                       [&](const std::string& each) { return (symbolsOf(each).*list).contains(name); });

@@ -29,9 +29,6 @@ public:
   std::set<std::string> mentioning(const std::set<std::string>& names);
   uint64_t hashOf(const std::string& source);
 
-  /// As the directives of the source and of its headers give them, whatever conditions they stand under.
-  std::set<std::string> namesIncludedBy(const std::string& source);
-
   /// Such files seldom call each other, and there may be hundreds.
   bool areOfOnePattern(const std::string& one, const std::string& other);
 

@@ -58,12 +58,16 @@ llvm::Expected<const Databases::Entries&> Databases::entriesFor(StringRef source
 
   Entries& entries = loaded[file];
   for (auto& command : database->getAllCompileCommands()) {
-    if (!compilesCuda(command)) continue;
     llvm::SmallString<256> directory(command.Directory);
     path::make_absolute(path::parent_path(sources::realPathOf(file)), directory);
     llvm::SmallString<256> source(command.Filename);
     path::make_absolute(directory, source);
-    entries[sources::realPathOf(source)].push_back({directory.str().str(), std::move(command.CommandLine)});
+    const bool isOfCuda = compilesCuda(command);
+    BuildFlags flags{directory.str().str(), std::move(command.CommandLine)};
+    if (isOfCuda)
+      entries.ofCuda[sources::realPathOf(source)].push_back(std::move(flags));
+    else
+      entries.ofHost.try_emplace(sources::realPathOf(source), std::move(flags));
   }
   return entries;
 }
@@ -72,16 +76,34 @@ llvm::Expected<std::vector<BuildFlags>> Databases::flagsFor(const std::string& s
   const std::string real = sources::realPathOf(source);
   auto entries = entriesFor(path::parent_path(real));
   if (!entries) return entries.takeError();
-  if (const auto own = entries->find(real); own != entries->end()) return own->second;
+  const auto& ofCuda = entries->ofCuda;
+  if (const auto own = ofCuda.find(real); own != ofCuda.end()) return own->second;
   const auto nearest = std::ranges::max_element(
-      *entries, {}, [&](const auto& entry) { return std::ranges::mismatch(real, entry.first).in1 - real.begin(); });
-  return std::vector{nearest == entries->end() ? BuildFlags{} : nearest->second.front()};
+      ofCuda, {}, [&](const auto& entry) { return std::ranges::mismatch(real, entry.first).in1 - real.begin(); });
+  return std::vector{nearest == ofCuda.end() ? BuildFlags{} : nearest->second.front()};
+}
+
+llvm::Expected<BuildFlags> Databases::hostFlagsFor(const std::string& source) {
+  const std::string real = sources::realPathOf(source);
+  auto entries = entriesFor(path::parent_path(real));
+  if (!entries) return entries.takeError();
+  if (const auto own = entries->ofHost.find(real); own != entries->ofHost.end()) {
+    BuildFlags flags = own->second;
+    // The file is read behind CUDA's headers, which need C++11.
+    std::erase_if(flags.words, [](StringRef word) {
+      return word.starts_with("-std=") && !word.contains("++1") && !word.contains("++2");
+    });
+    return flags;
+  }
+  auto flags = flagsFor(source);
+  if (!flags) return flags.takeError();
+  return flags->front();
 }
 
 llvm::Expected<std::vector<std::string>> Databases::cudaSourcesFor(const std::string& sourceFolder) {
   auto entries = entriesFor(sourceFolder);
   if (!entries) return entries.takeError();
-  const auto paths = llvm::make_first_range(*entries);
+  const auto paths = llvm::make_first_range(entries->ofCuda);
   return std::vector<std::string>(paths.begin(), paths.end());
 }
 

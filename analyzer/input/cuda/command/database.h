@@ -19,11 +19,17 @@ public:
   /// is one that is empty.
   llvm::Expected<std::vector<BuildFlags>> flagsFor(const std::string& source);
 
+  /// For a file of which only the host's code is read: as above, unless a host compiler has an entry for it.
+  llvm::Expected<BuildFlags> hostFlagsFor(const std::string& source);
+
   /// The files that the database for this folder compiles as CUDA, by their real paths.
   llvm::Expected<std::vector<std::string>> cudaSourcesFor(const std::string& sourceFolder);
 
 private:
-  using Entries = std::map<std::string, std::vector<BuildFlags>>;
+  struct Entries {
+    std::map<std::string, std::vector<BuildFlags>> ofCuda;
+    std::map<std::string, BuildFlags> ofHost;
+  };
 
   llvm::Expected<const Entries&> entriesFor(llvm::StringRef sourceFolder);
 
