@@ -54,7 +54,10 @@ Path sharedStart(Path first, Path second) {
 
 Path Paths::extend(Path path, Term exact, Term essential) {
   if (exact->is(1)) return path;
-  return &guards.emplace_back(exact, essential, path, lengthOf(path) + 1, guards.size() + 1, subjectsOf(exact));
+  const Guard& guard =
+      guards.emplace_back(exact, essential, path, lengthOf(path) + 1, guards.size() + 1, subjectsOf(exact));
+  for (const Term subject : guard.subjects) firstGuards.try_emplace(subject, guard.serial);
+  return &guard;
 }
 
 Path Paths::assume(Path path, Term condition) {
@@ -79,7 +82,8 @@ Range Paths::rangeOf(Path path, Term term, unsigned depth) const {
     const Range right = term->operands.size() > 1 ? rangeOf(path, term->operand(1), below) : Range{0, 0};
     range = range.within(host::rangeOf(term->op, term->value, rangeOf(path, term->operand(0), below), right));
   }
-  for (path = range.isSingle() ? nullptr : path; path; path = path->earlier) {
+  const size_t first = range.isSingle() ? 0 : firstGuards.lookup(term);
+  for (; first != 0 && path && path->serial >= first; path = path->earlier) {
     if (!llvm::is_contained(path->subjects, term)) continue;
     range = narrowed(range, term, path->exact);
     if (range.isSingle()) break;

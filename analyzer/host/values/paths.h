@@ -3,6 +3,8 @@
 
 #include "analyzer/host/values/terms.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <deque>
 
 namespace smemlint::host {
@@ -44,6 +46,7 @@ private:
 
   Terms& terms;
   std::deque<Guard> guards;
+  llvm::DenseMap<Term, size_t> firstGuards; ///< For each subject, the serial of the oldest guard that has it.
 };
 
 Path sharedStart(Path first, Path second);
