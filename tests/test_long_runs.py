@@ -146,6 +146,15 @@ class LongRuns(InFolder):
                     text = TILED.replace("// more", more).replace("1000000", "2000")
                     self.assertIn("smem-out-of-bounds", self.rules("--fixes=none", self.write("a.cu", text), status=1))
 
+    def test_store_to_a_local_array_that_data_brings_about_late_is_not_sampled_away(self):
+        late = "if (scores[threadIdx.x] > 0 && ++hits == 1000) lap[threadIdx.x % 2] = 1;"
+        use = "if (lap[threadIdx.x % 2]) scores[256] = 0;"
+        for more in late + use, use + late, "lap[threadIdx.x % 2] = 0;" + late + use:
+            with self.subTest(more=more):
+                text = TILED.replace("// more", more).replace("1000000", "3000").replace("int lap", "int hits = 0, lap")
+                rules = self.rules("--fixes=none", "--notes", self.write("a.cu", text), status=1)
+                self.assertIn("smem-out-of-bounds", rules)
+
     def test_code_after_nested_loops_on_data_is_run(self):
         report = self.report("--fixes=none", self.write("a.cu", NESTED), status=1)
         self.assert_has(report["kernels"][0], status="analysed", samples_cut_short=True)

@@ -44,6 +44,7 @@ void abandonWatch(Machine& machine, Warp& warp, uint64_t wish = 1) {
   // After a skip the loop is near a change, such as its end, which says nothing about the other machine.warps.
   if (!watch || std::exchange(warp.skippedLast, nullptr) == watch->edge) return;
   LoopSchedule& schedule = machine.schedules[watch->edge->loop];
+  if (schedule.followLocals.erase(&warp) == 0 && mayLoseValues(machine, *watch)) schedule.followLocals.insert(&warp);
   if (watch->version != schedule.version) return;
   ++schedule.version;
   if (wish > 1 && schedule.period * wish <= MaxPeriod) {
@@ -108,15 +109,10 @@ void skipPeriods(Machine& machine, std::span<const Watcher> watchers) {
 void endPeriod(Machine& machine, Warp& warp, Split& split) {
   LoopWatch& watch = *warp.watch;
   const bool proves = watch.strides.has_value();
-  LoopSchedule& schedule = machine.schedules[watch.edge->loop];
-  if (watch.locals && watch.locals->isRefuted()) {
-    schedule.trustsLocals = false;
-    ++schedule.version;
-    return warp.watch.reset();
-  }
+  if (watch.locals && watch.locals->isRefuted()) return abandonWatch(machine, warp);
   if (!proves) {
     watch.strides.emplace(machine.program.slots);
-    if (schedule.trustsLocals && mayLoseValues(machine, watch)) watch.locals.emplace();
+    if (machine.schedules[watch.edge->loop].followLocals.contains(&warp)) watch.locals.emplace();
     machine.bus.emit(event::PeriodStart{warp});
   }
   for (size_t index = 0; index < watch.variables.size(); ++index) {
@@ -213,6 +209,7 @@ Stride deciderOf(const Machine& machine, const At& at, LoopWatch& watch, Strides
     const auto leaves = std::max(machine.program.edges[op.detail].leaves, machine.program.edges[op.detail + 1].leaves);
     if (isOnlySampled(watch, at.unknowns()) && (!leaves || *leaves > watch.depth)) {
       watch.losesRounds = true;
+      if (watch.locals) watch.locals->storeAnywhere();
       return {};
     }
     return leaves && (at.unknowns() & unknown::Data) != 0 ? Stride::unknown() : operands;

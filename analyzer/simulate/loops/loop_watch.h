@@ -4,7 +4,11 @@
 #include "analyzer/simulate/loops/steady_locals.h"
 #include "analyzer/simulate/loops/strides.h"
 
+#include <set>
+
 namespace smemlint::simulate {
+
+struct Warp;
 
 /// When the warps try a loop, and with which period.
 struct LoopSchedule {
@@ -15,8 +19,9 @@ struct LoopSchedule {
   uint32_t version = 0; ///< Counts its changes, each of which ends the tries under way.
   unsigned guesses = 0;
   bool succeeded = false;
-  bool trustsLocals = true;   ///< No try has been refuted by a store to local memory.
   bool samplesRounds = false; ///< The run is long, so rounds that differ only by sampled data count as alike.
+  /// The warps whose last try failed without `SteadyLocals`. In the others, its assumptions could only do harm.
+  std::set<const Warp*> followLocals;
 };
 
 /// One period shows by how much the loop's variables change. The next follows that stride through every op, and is a

@@ -15,15 +15,20 @@ std::span<SteadyLocals::Byte> SteadyLocals::bytesOf(const Program& program, cons
 }
 
 bool SteadyLocals::load(const Program& program, const At& at, const Part& part) {
+  if (isOverrun) return false;
   for (const unsigned lane : EachLane(at.split.lanes)) {
     const std::span<Byte> own = bytesOf(program, at, part, lane);
     if (own.empty()) continue;
     // Data is likely to be overwritten, and may differ between rounds anyway.
     const bool isData = (at.warp.local.unknownsAt(own.data() - bytes.data(), own.size()) & unknown::Data) != 0;
-    if (isOverrun || isData || std::ranges::count(own, Byte::Moving) != 0) return false;
-    hasTrusted |= std::ranges::count(own, Byte::Untouched) != 0;
-    std::ranges::replace(own, Byte::Untouched, Byte::Trusted);
+    if (isData || std::ranges::count(own, Byte::Moving) != 0) return false;
   }
+  for (const unsigned lane : EachLane(at.split.lanes))
+    for (Byte& byte : bytesOf(program, at, part, lane))
+      if (byte == Byte::Untouched) {
+        byte = Byte::Trusted;
+        hasTrusted = true;
+      }
   return true;
 }
 

@@ -16,7 +16,7 @@ public:
   /// they are, which the rest of it may refute.
   bool load(const ir::Program& program, const At& at, const ir::Part& part);
   void store(const ir::Program& program, const At& at, const ir::Part& part, bool isInvariant);
-  /// For a store whose address moves.
+  /// For a store whose address moves, and for a branch that later periods may take another way.
   void storeAnywhere() { isOverrun = true; }
 
   bool isRefuted() const { return isOverwritten || (isOverrun && hasTrusted); }
