@@ -47,6 +47,17 @@ class AcrossFiles(InFolder):
                 self.write("app/compile_commands.json", json.dumps(entries))
                 self.assertEqual(blocks(self.report("app/gpu/kernel.cu", status=1)), [(96, "launch")])
 
+    def test_no_proof_relies_on_a_caller_that_is_also_built_in_another_way(self):
+        caller = MAIN.replace("96", "32 * WARPS")
+        choice = "#ifndef __CUDACC__\n#undef WARPS\n#define WARPS 3\n#endif\n"
+        for text, builds, status in (caller, "11", 0), (caller, "13", 1), (choice + caller, "1", 1):
+            with self.subTest(text=text, builds=builds):
+                self.write("app/main.cpp", text)
+                commands = [f"g++ -Iinclude -DWARPS={warps} -c main.cpp" for warps in builds]
+                entries = [{"directory": ".", "file": "main.cpp", "command": command} for command in commands]
+                self.write("app/compile_commands.json", json.dumps(entries))
+                self.lint("--require-proof", "app/gpu/kernel.cu", status=status)
+
     def test_kernel_is_launched_from_another_file(self):
         self.write("app/gpu/kernel.cu", KERNEL)
         self.write("app/main.cpp", "")

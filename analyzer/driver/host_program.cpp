@@ -117,13 +117,28 @@ HostLinker::HostLinker(const project::Job& job, const sources::Project& project,
 
 std::optional<project::Job> HostLinker::jobFor(const std::string& source) {
   auto flags = llvm::expectedToOptional(databases.hostFlagsFor(source));
-  auto command =
-      flags ? llvm::expectedToOptional(cuda::compileCommand(job.settings, *flags, job.configuredFlags)) : std::nullopt;
+  auto command = flags
+                     ? llvm::expectedToOptional(cuda::compileCommand(job.settings, flags->front(), job.configuredFlags))
+                     : std::nullopt;
   if (!command) return std::nullopt;
   for (const std::string& flag : job.command.chosen) command->choose(flag);
   return withHostView({.source = {project::displayPath(source, job.source.path), job.source.folder},
                        .command = std::move(*command),
                        .settings = job.settings});
+}
+
+// Such a file is read in one way only, so a proof may not rely on what it passes.
+std::optional<std::string> HostLinker::otherBuildAmong(llvm::ArrayRef<std::string> others) {
+  for (const std::string& source : others) {
+    std::set<std::vector<std::string>> macros;
+    for (const auto& build :
+         llvm::expectedToOptional(databases.hostFlagsFor(source)).value_or(std::vector<cuda::BuildFlags>{}))
+      if (auto command = llvm::expectedToOptional(cuda::compileCommand(job.settings, build, job.configuredFlags)))
+        macros.insert(std::move(command->macros));
+    if (macros.size() > 1 || (!source.ends_with(".cu") && neighbours.mentions(source, "__CUDACC__")))
+      return "another build of '" + project::displayPath(source, job.source.path) + "'";
+  }
+  return std::nullopt;
 }
 
 const HostLinker::Part& HostLinker::partOf(const std::string& source, const Unsaved& unsaved) {
@@ -159,6 +174,7 @@ uint64_t HostLinker::digestOf(const std::set<std::string>& names) {
   for (const std::string& source : neighbours.mentioning(names)) {
     const auto own = jobFor(source);
     all += std::to_string(neighbours.hashOf(source)) + (own ? llvm::join(own->command.arguments, " ") : "");
+    if (job.settings.prove) all += otherBuildAmong(source).value_or("");
   }
   return all.empty() ? 0 : sources::hashOf(all);
 }
@@ -193,6 +209,8 @@ void HostLinker::addLaunches(cuda::ParsedFile& file, const Unsaved& unsaved) {
     std::vector<std::string> more = search.usersOf(linkage, sources);
     if (more.empty()) {
       program.missingPart = search.missingAmong(linkage);
+      if (!program.missingPart && program.forProofs)
+        program.missingPart = otherBuildAmong(llvm::ArrayRef(sources).drop_front());
       host::exposeDeviceVariables(*file.module, linked.get(), file.variables, kernels);
       program.findsDefinitions = [&](const std::set<std::string>& wanted) {
         return !program.mattering.empty() && !(more = search.definersOf(wanted)).empty();

@@ -31,6 +31,7 @@ private:
 
   std::string ownHostView(const Unsaved& unsaved, Dependencies& dependencies);
   std::optional<project::Job> jobFor(const std::string& source);
+  std::optional<std::string> otherBuildAmong(llvm::ArrayRef<std::string> others);
   const Part& partOf(const std::string& source, const Unsaved& unsaved);
 
   const project::Job& job;

@@ -27,6 +27,8 @@ public:
 
   /// The sources whose text, with that of their headers, decides the answers for these names. By real path.
   std::set<std::string> mentioning(const std::set<std::string>& names);
+  /// Whether the file's own text has the name as a word.
+  bool mentions(const std::string& path, const std::string& name);
   uint64_t hashOf(const std::string& source);
 
   /// Such files seldom call each other, and there may be hundreds.
@@ -44,7 +46,6 @@ private:
 
   const std::vector<std::string>& sources();
   Source& read(const std::string& path);
-  bool mentions(const std::string& path, const std::string& name);
   const Symbols& symbolsOf(const std::string& path);
   const std::vector<std::string>& includedBy(const std::string& path);
   const std::set<std::string>& withHeaders(const std::string& path);

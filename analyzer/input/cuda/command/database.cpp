@@ -62,12 +62,8 @@ llvm::Expected<const Databases::Entries&> Databases::entriesFor(StringRef source
     path::make_absolute(path::parent_path(sources::realPathOf(file)), directory);
     llvm::SmallString<256> source(command.Filename);
     path::make_absolute(directory, source);
-    const bool isOfCuda = compilesCuda(command);
-    BuildFlags flags{directory.str().str(), std::move(command.CommandLine)};
-    if (isOfCuda)
-      entries.ofCuda[sources::realPathOf(source)].push_back(std::move(flags));
-    else
-      entries.ofHost.try_emplace(sources::realPathOf(source), std::move(flags));
+    auto& own = (compilesCuda(command) ? entries.ofCuda : entries.ofHost)[sources::realPathOf(source)];
+    own.push_back({directory.str().str(), std::move(command.CommandLine)});
   }
   return entries;
 }
@@ -83,21 +79,19 @@ llvm::Expected<std::vector<BuildFlags>> Databases::flagsFor(const std::string& s
   return std::vector{nearest == ofCuda.end() ? BuildFlags{} : nearest->second.front()};
 }
 
-llvm::Expected<BuildFlags> Databases::hostFlagsFor(const std::string& source) {
+llvm::Expected<std::vector<BuildFlags>> Databases::hostFlagsFor(const std::string& source) {
   const std::string real = sources::realPathOf(source);
   auto entries = entriesFor(path::parent_path(real));
   if (!entries) return entries.takeError();
-  if (const auto own = entries->ofHost.find(real); own != entries->ofHost.end()) {
-    BuildFlags flags = own->second;
-    // The file is read behind CUDA's headers, which need C++11.
-    std::erase_if(flags.words, [](StringRef word) {
-      return word.starts_with("-std=") && !word.contains("++1") && !word.contains("++2");
-    });
-    return flags;
-  }
-  auto flags = flagsFor(source);
-  if (!flags) return flags.takeError();
-  return flags->front();
+  const auto own = entries->ofHost.find(real);
+  if (own == entries->ofHost.end()) return flagsFor(source);
+  // The file is read behind CUDA's headers, which need C++11.
+  const auto isTooOld = [](StringRef word) {
+    return word.starts_with("-std=") && !word.contains("++1") && !word.contains("++2");
+  };
+  std::vector<BuildFlags> builds = own->second;
+  for (BuildFlags& build : builds) std::erase_if(build.words, isTooOld);
+  return builds;
 }
 
 llvm::Expected<std::vector<std::string>> Databases::cudaSourcesFor(const std::string& sourceFolder) {

@@ -19,8 +19,8 @@ public:
   /// is one that is empty.
   llvm::Expected<std::vector<BuildFlags>> flagsFor(const std::string& source);
 
-  /// For a file of which only the host's code is read: as above, unless a host compiler has an entry for it.
-  llvm::Expected<BuildFlags> hostFlagsFor(const std::string& source);
+  /// For a file of which only the host's code is read: as above, unless a host compiler has entries for it.
+  llvm::Expected<std::vector<BuildFlags>> hostFlagsFor(const std::string& source);
 
   /// The files that the database for this folder compiles as CUDA, by their real paths.
   llvm::Expected<std::vector<std::string>> cudaSourcesFor(const std::string& sourceFolder);
@@ -28,7 +28,7 @@ public:
 private:
   struct Entries {
     std::map<std::string, std::vector<BuildFlags>> ofCuda;
-    std::map<std::string, BuildFlags> ofHost;
+    std::map<std::string, std::vector<BuildFlags>> ofHost;
   };
 
   llvm::Expected<const Entries&> entriesFor(llvm::StringRef sourceFolder);
