@@ -49,6 +49,20 @@ IN_LANE_LOOP inline LaneMask locateTogether(const Machine& machine, const At& at
          });
 }
 
+/// An index from data sends whole warps astray. These lanes have the first one's tags, so `locateTogether` has placed
+/// them rightly, outside a static array of their own block.
+IN_LANE_LOOP inline LaneMask outsideTogether(const Machine& machine, const PerLane<uint64_t>& pointers,
+                                             const Footprint& where) {
+  if (where.valid == where.shared) return 0;
+  const unsigned first = firstLane(where.shared);
+  const SharedArray& array = machine.arrays[where.array[first]];
+  const unsigned tag = address::arrayTag(pointers[first]);
+  if (tag == 0 || tag > machine.arrays.size() || array.dynamic || array.offset + array.bytes > BlockWindow) return 0;
+  return where.shared & ~where.valid & lanesWhere([&](unsigned lane) {
+           return ((address::arrayTag(pointers[lane]) ^ tag) | address::rankTag(pointers[lane])) == 0;
+         });
+}
+
 void locateLane(Machine& machine, const At& at, uint32_t shared, const Access& access, unsigned lane,
                 Footprint& where) {
   uint32_t rank = at.warp.rank;
@@ -111,7 +125,8 @@ Footprint locate(Machine& machine, const At& at, const PerLane<uint64_t>& pointe
   }
   vectorised([&]() IN_LANE_LOOP {
     where.valid = locateTogether(machine, at, pointers, access, where);
-    for (const unsigned lane : EachLane(where.shared & ~where.valid))
+    where.outside = outsideTogether(machine, pointers, where);
+    for (const unsigned lane : EachLane(where.shared & ~where.valid & ~where.outside))
       locateLane(machine, at, pointers[lane], access, lane, where);
     if (where.valid != 0) std::tie(where.first, where.last) = extremesOf(where.position, where.valid);
     uint32_t bits = 0;
