@@ -41,7 +41,7 @@ class AcrossFiles(InFolder):
         for caller, compiler in ("main.cpp", "g++ -std=c++14"), ("main.c", "gcc -std=gnu11"):
             with self.subTest(compiler=compiler):
                 self.write("app/main.cpp", "")
-                self.write(f"app/{caller}", '#include <size.h>\n' + MAIN.replace("nullptr, 96", "0, THREADS"))
+                self.write(f"app/{caller}", "#include <size.h>\n" + MAIN.replace("nullptr, 96", "0, THREADS"))
                 commands = {"gpu/kernel.cu": "nvcc -DWARPS=1", caller: f"{compiler} -DWARPS=3 -Iinclude -Isizes"}
                 entries = [{"directory": ".", "file": f, "command": f"{c} -c {f}"} for f, c in commands.items()]
                 self.write("app/compile_commands.json", json.dumps(entries))

@@ -96,7 +96,8 @@ class Resuming(InFolder):
         headers = "#include <algorithm>\n#include <sys/param.h>\n"
         for early in (
             "#ifndef NBBY\n#define NBBY 96\n#endif\nint width() { return NBBY; }\n",
-            "using namespace std;\nint clamp(long, long, long) { return 96; }\nint width() { return clamp(1, 2, 3); }\n",
+            "using namespace std;\nint clamp(long, long, long) { return 96; }\n"
+            "int width() { return clamp(1, 2, 3); }\n",
         ):
             with self.subTest(early=early):
                 self.write("app/width.cpp", early + headers)
